@@ -1,0 +1,55 @@
+/* What limits a loop, and what reaching its roof could gain. docs/definitions.md has the rules. */
+#pragma once
+
+#include "model/profile.h"
+
+typedef enum {
+    RAFTER_BOUND_UNKNOWN,
+    RAFTER_BOUND_MEMORY,
+    RAFTER_BOUND_MIXED,
+    RAFTER_BOUND_COMPUTE,
+} RafterBound;
+
+typedef enum {
+    RAFTER_BY_LOOP,
+    RAFTER_BY_FUNCTION,
+} RafterGrouping;
+
+typedef struct {
+    const RafterLoop *loop;
+
+    RafterFigure flops_per_second;
+    RafterFigure intensity[RAFTER_N_LEVELS]; /* FLOPs a byte. */
+    RafterFigure time_share;                 /* Of all rows' seconds. */
+    RafterFigure trip_count;
+    const char *not_plotted; /* Why it has no dot: English, marked with N_(). NULL if it has one. */
+
+    RafterBound bound;
+    const char *limit;          /* A level's name or "compute"; NULL if the bound is unknown. */
+    const char *bound_unknown;  /* Why the bound is unknown: English, marked with N_(). Else NULL. */
+    RafterFigure seconds_saved; /* The most that reaching the roof could gain. */
+    RafterFigure roof_fraction; /* Its rate over that of the roof straight above its dot. */
+    gboolean above_roof;        /* By more than the spreads explain. */
+    const RafterRoof *top_roof; /* The highest compute roof of its precision, for its threads; or NULL. */
+    const RafterRoof *own_roof; /* The compute roof nearest to its own instruction mix; or NULL. */
+} RafterVerdict;
+
+typedef struct RafterAnalysis RafterAnalysis;
+
+/* The profile must outlive the analysis, unchanged. The analysis owns all that its functions return. */
+RafterAnalysis *rafter_analysis_new(const RafterProfile *profile, RafterGrouping grouping);
+void rafter_analysis_free(RafterAnalysis *analysis);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RafterAnalysis, rafter_analysis_free)
+
+const RafterProfile *rafter_analysis_get_profile(const RafterAnalysis *analysis);
+
+/* Every row, plotted or not, ranked by seconds saved, then by seconds, then by instructions. */
+guint rafter_analysis_get_n_rows(const RafterAnalysis *analysis);
+const RafterVerdict *rafter_analysis_get_row(const RafterAnalysis *analysis, guint rank);
+
+/* The number of threads that most of the arithmetic's time ran on, whose roofs a chart shows by default. Without
+ * loops, the most threads measured. */
+guint rafter_analysis_get_threads(const RafterAnalysis *analysis);
+
+/* "memory", "mixed", "compute" or "unknown", marked with N_(). */
+const char *rafter_bound_name(RafterBound bound);

@@ -1,0 +1,40 @@
+/* A machine: its topology, its caches and its roofs. */
+#pragma once
+
+#include "model/roof.h"
+#include "model/warning.h"
+
+/* One level of data cache. Zero is unknown. */
+typedef struct {
+    RafterLevel level;
+    guint64 size_bytes; /* Of one instance. */
+    guint line_bytes;
+    guint ways;
+    guint instances;
+} RafterCache;
+
+/* The part of the machine that was measured. Zero and NULL are unknown. */
+typedef struct {
+    guint packages, numa_nodes, cores, hardware_threads;
+    guint64 memory_bytes;
+    char *cpu_set; /* "0-3,8" */
+} RafterTopology;
+
+typedef struct {
+    char *name;         /* The CPU's model name, or NULL. Never the host name. */
+    char *architecture; /* "x86_64", or NULL. */
+    char *date;         /* Of the measurement: ISO 8601 in UTC, or NULL. */
+    RafterTopology topology;
+    GArray *caches;      /* RafterCache; never NULL. */
+    GPtrArray *roofs;    /* RafterRoof, owned; never NULL. */
+    GPtrArray *warnings; /* RafterWarning, or NULL. */
+} RafterMachine;
+
+RafterMachine *rafter_machine_new(void);
+RafterMachine *rafter_machine_copy(const RafterMachine *machine);
+void rafter_machine_free(RafterMachine *machine);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RafterMachine, rafter_machine_free)
+
+/* Copies of the roofs that hold for this many threads, one for each name. A count that was not measured gets the
+ * highest value that the measured counts allow, marked as estimated. 0 asks for the most threads measured. */
+GPtrArray *rafter_machine_roofs_for_threads(const RafterMachine *machine, guint threads);

@@ -1,0 +1,10 @@
+/* Writing a user's file so that nothing is lost. */
+#pragma once
+
+#include <glib.h>
+
+/* Finds out, before long work, whether rafter_output_write() could create or replace this file. Changes nothing. */
+gboolean rafter_output_check(const char *path, GError **error);
+
+/* Replaces the file atomically. */
+gboolean rafter_output_write(const char *path, GBytes *contents, GError **error);

@@ -1,0 +1,41 @@
+/* The document: a machine, and the loops of a program that ran on it. A machine file is a profile without a run. */
+#pragma once
+
+#include "model/loop.h"
+#include "model/machine.h"
+
+/* How a program was recorded. The times are those of the run that was timed. */
+typedef struct {
+    GStrv command;
+    char *directory;
+    char *date;    /* ISO 8601 in UTC. */
+    char *sampler; /* "perf" or "timer" */
+    double sample_period_seconds;
+    gboolean single_run;
+    int exit_status; /* 128 + the signal, if one ended it. */
+
+    RafterFigure wall_seconds;
+    RafterFigure user_seconds, system_seconds; /* Summed over threads and processes. */
+    RafterFigure idle_seconds;                 /* Wall time in which no thread ran. */
+    RafterFigure counting_wall_seconds;
+} RafterRun;
+
+typedef struct {
+    RafterMachine *machine; /* Never NULL; may have no roofs. */
+    RafterRun *run;         /* NULL unless recorded. */
+    GPtrArray *loops;       /* RafterLoop, owned; never NULL. */
+    GPtrArray *warnings;    /* RafterWarning, or NULL. */
+} RafterProfile;
+
+RafterRun *rafter_run_new(void);
+void rafter_run_free(RafterRun *run);
+
+RafterProfile *rafter_profile_new(void);
+void rafter_profile_free(RafterProfile *profile);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RafterProfile, rafter_profile_free)
+
+/* Takes the machine, and frees the one before. */
+void rafter_profile_take_machine(RafterProfile *profile, RafterMachine *machine);
+
+/* The sums of the rows that know each figure; a figure that no row knows stays unknown. */
+RafterCounts rafter_profile_total(const RafterProfile *profile);

@@ -1,0 +1,44 @@
+/* One ceiling of a machine, for one number of threads. */
+#pragma once
+
+#include "model/figure.h"
+#include "model/units.h"
+
+typedef enum {
+    RAFTER_ROOF_COMPUTE,
+    RAFTER_ROOF_MEMORY,
+} RafterRoofKind;
+
+/* What one of a roof's kernels reached. */
+typedef struct {
+    char *name;        /* "avx2 load2-store" */
+    RafterFigure rate; /* In the unit of the roof's value. */
+
+    /* Memory kernels only. */
+    RafterFigure instruction_bytes_per_second;
+    guint64 working_set_bytes; /* Of all threads together. */
+    guint loads, stores;       /* The read/write mix, as accesses per element. */
+} RafterRoofKernel;
+
+typedef struct {
+    char *name; /* English: "FP64 vector FMA", "FP64 scalar add", "DRAM". */
+    RafterRoofKind kind;
+    guint threads;      /* 0 if unknown or, as on a GPU, meaningless. */
+    RafterFigure value; /* Operations a second; or bytes a second: line traffic, at L1 instruction bytes. */
+
+    /* Compute roofs. */
+    RafterPrecision precision;
+    RafterOperation operation;
+    guint lanes; /* Elements an instruction: 1 is scalar, 0 unknown. */
+
+    /* Memory roofs. */
+    RafterLevel level;
+    gboolean omits_write_allocate;
+
+    GArray *kernels; /* RafterRoofKernel, owning their names; never NULL. */
+} RafterRoof;
+
+RafterRoof *rafter_roof_new(RafterRoofKind kind, const char *name);
+RafterRoof *rafter_roof_copy(const RafterRoof *roof);
+void rafter_roof_free(RafterRoof *roof);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RafterRoof, rafter_roof_free)

@@ -1,0 +1,20 @@
+/* Something the reader of a figure should know. */
+#pragma once
+
+#include "model/figure.h"
+
+typedef struct {
+    char *code;         /* Stable, for scripts: "runs-differ". */
+    char *message;      /* Fixed English text, marked with N_() and translated on display. */
+    char *detail;       /* Untranslated particulars, such as a path, or NULL. */
+    RafterFigure share; /* The fraction of the time that it concerns, where that is known. */
+} RafterWarning;
+
+/* Appends to *warnings, which is created on first use, and returns the new warning, which the array owns. */
+RafterWarning *rafter_warnings_add(GPtrArray **warnings, const char *code, const char *message);
+
+/* The first warning with this code, or NULL. `warnings` may be NULL. */
+const RafterWarning *rafter_warnings_find(const GPtrArray *warnings, const char *code);
+
+/* The translated message with its detail and share, for a person. */
+char *rafter_warning_describe(const RafterWarning *warning);
