@@ -1,0 +1,8 @@
+# The top meson.build declares the executable, so that it lies at the top of the build folder.
+rafter_cli = files(
+  'common.c',
+  'main.c',
+  'open.c',
+)
+
+rafter_cli_dependencies = [chart_dep, model_dep, probe_dep, record_dep]

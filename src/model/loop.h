@@ -10,6 +10,7 @@ typedef enum {
     RAFTER_LOOP_KIND_FUNCTION,
     RAFTER_LOOP_KIND_KERNEL,
     RAFTER_LOOP_KIND_REGION,
+    RAFTER_N_LOOP_KINDS,
 } RafterLoopKind;
 
 /* The work done by one kind of instruction. */
@@ -70,3 +71,9 @@ void rafter_loop_add_mix(RafterLoop *loop, const RafterMixEntry *entry);
 
 /* Appends a zeroed part, whose strings the loop will free. The pointer holds until the next call. */
 RafterLoopPart *rafter_loop_add_part(RafterLoop *loop);
+
+/* Adds the figures that `term` knows. */
+void rafter_counts_accumulate(RafterCounts *sum, const RafterCounts *term);
+
+/* The name that files use: "loop", "function", "kernel" or "region". */
+const char *rafter_loop_kind_name(RafterLoopKind kind);

@@ -38,3 +38,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RafterMachine, rafter_machine_free)
 /* Copies of the roofs that hold for this many threads, one for each name. A count that was not measured gets the
  * highest value that the measured counts allow, marked as estimated. 0 asks for the most threads measured. */
 GPtrArray *rafter_machine_roofs_for_threads(const RafterMachine *machine, guint threads);
+
+/* The most threads that any roof was measured with; 0 if none says. */
+guint rafter_machine_most_threads(const RafterMachine *machine);

@@ -6,5 +6,6 @@
 /* Finds out, before long work, whether rafter_output_write() could create or replace this file. Changes nothing. */
 gboolean rafter_output_check(const char *path, GError **error);
 
-/* Replaces the file atomically. */
+/* Replaces the file atomically, keeping its permissions and any symbolic link to it. A device, a pipe or an open
+ * descriptor (/dev/stdout) is written to instead. */
 gboolean rafter_output_write(const char *path, GBytes *contents, GError **error);

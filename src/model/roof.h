@@ -42,3 +42,6 @@ RafterRoof *rafter_roof_new(RafterRoofKind kind, const char *name);
 RafterRoof *rafter_roof_copy(const RafterRoof *roof);
 void rafter_roof_free(RafterRoof *roof);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RafterRoof, rafter_roof_free)
+
+/* The name that files use: "compute" or "memory". */
+const char *rafter_roof_kind_name(RafterRoofKind kind);

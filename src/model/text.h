@@ -14,3 +14,15 @@ char *rafter_text_figure(RafterFigure figure, const char *unit);
 
 /* A row's name without parameter lists and template arguments, and no longer than this. */
 char *rafter_text_short_name(const char *name, guint max_characters);
+
+/* A fraction as "12.5 %", with a dash and "~" as in rafter_text_figure(). */
+char *rafter_text_percent(RafterFigure fraction);
+
+/* Valid UTF-8 on one line: control characters, direction overrides and stray bytes become U+FFFD. */
+char *rafter_text_printable(const char *text);
+
+/* The columns that valid UTF-8 takes on a terminal. */
+guint rafter_text_width(const char *text);
+
+/* Valid UTF-8, with its middle replaced by an ellipsis if it takes more columns than this. */
+char *rafter_text_ellipsize(const char *text, guint max_width);

@@ -18,3 +18,6 @@ const RafterWarning *rafter_warnings_find(const GPtrArray *warnings, const char 
 
 /* The translated message with its detail and share, for a person. */
 char *rafter_warning_describe(const RafterWarning *warning);
+
+/* Appends copies of `source`, which may be NULL, to *warnings. */
+void rafter_warnings_extend(GPtrArray **warnings, const GPtrArray *source);

@@ -1,0 +1,167 @@
+#include "cli/common.h"
+
+#include "model/combine.h"
+#include "model/error.h"
+#include "model/file.h"
+#include "model/text.h"
+
+#include <errno.h>
+#include <glib/gi18n-lib.h>
+#include <stdio.h>
+
+GOptionContext *rafter_cli_options_new(const char *parameters, const char *summary, const GOptionEntry *entries)
+{
+    GOptionContext *context = g_option_context_new(parameters);
+
+    g_option_context_set_translation_domain(context, GETTEXT_PACKAGE);
+    g_option_context_set_summary(context, summary);
+    if (entries != NULL)
+        g_option_context_add_main_entries(context, entries, GETTEXT_PACKAGE);
+    return context;
+}
+
+GStrv rafter_cli_parse(GOptionContext *context, int argc, char **argv)
+{
+    /* GLib sometimes leaves the "--" in, where it cannot be told from an argument, so it sees only what is before. */
+    int separator = 1;
+    while (separator < argc && !g_str_equal(argv[separator], "--"))
+        separator++;
+
+    g_auto(GStrv) left = g_new0(char *, separator + 1);
+    for (int i = 0; i < separator; i++)
+        left[i] = g_strdup(argv[i]);
+
+    g_autoptr(GError) error = NULL;
+    if (!g_option_context_parse_strv(context, &left, &error)) {
+        rafter_cli_usage_error("%s", error->message);
+        return NULL;
+    }
+
+    g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
+    g_strv_builder_addv(arguments, (const char **)left + 1);
+
+    /* Where options end at the first argument, a later "--" is an argument too. */
+    gboolean ended_before = g_option_context_get_strict_posix(context) && left[1] != NULL;
+    for (int i = ended_before ? separator : separator + 1; i < argc; i++)
+        g_strv_builder_add(arguments, argv[i]);
+    return g_strv_builder_end(arguments);
+}
+
+G_GNUC_PRINTF(1, 0) static void print_message(const char *format, va_list arguments)
+{
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    g_autofree char *printable = rafter_text_printable(message);
+
+    (void)fprintf(stderr, "rafter: %s\n", printable);
+}
+
+void rafter_cli_message(const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    print_message(format, arguments);
+    va_end(arguments);
+}
+
+int rafter_cli_usage_error(const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    print_message(format, arguments);
+    va_end(arguments);
+    (void)fprintf(stderr, _("Try “%s --help”.\n"), g_get_prgname());
+    return RAFTER_EXIT_USAGE;
+}
+
+int rafter_cli_fail(const GError *error)
+{
+    rafter_cli_message("%s", error->message);
+    return RAFTER_EXIT_FAILED;
+}
+
+gboolean rafter_cli_write(const GString *text, GError **error)
+{
+    if (fwrite(text->str, 1, text->len, stdout) == text->len && fflush(stdout) == 0)
+        return TRUE;
+
+    int code = errno;
+    g_set_error(error, G_IO_ERROR, g_io_error_from_errno(code), _("Cannot write to standard output: %s."),
+                g_strerror(code));
+    return FALSE;
+}
+
+gboolean rafter_cli_parse_grouping(const char *value, RafterGrouping *grouping)
+{
+    if (value == NULL || g_str_equal(value, "loop")) {
+        *grouping = RAFTER_BY_LOOP;
+    } else if (g_str_equal(value, "function")) {
+        *grouping = RAFTER_BY_FUNCTION;
+    } else {
+        rafter_cli_usage_error(_("--by takes “loop” or “function”, not “%s”."), value);
+        return FALSE;
+    }
+    return TRUE;
+}
+
+/* Every file that the command line names is read here. */
+static RafterProfile *load_file(const char *path, GError **error)
+{
+    return rafter_profile_load(path, NULL, error);
+}
+
+RafterMachine *rafter_cli_load_machine(const char *name, GError **error)
+{
+    g_autoptr(RafterProfile) profile = load_file(name, error);
+    if (profile == NULL)
+        return NULL;
+
+    if (profile->machine->roofs->len == 0) {
+        g_set_error(error, RAFTER_ERROR, RAFTER_ERROR_FAILED,
+                    _("“%s” holds no roofs. “rafter probe -o FILE” measures them."), name);
+        return NULL;
+    }
+    return g_steal_pointer(&profile->machine);
+}
+
+static RafterProfile *load_default(GError **error)
+{
+    if (g_file_test(RAFTER_DEFAULT_PROFILE, G_FILE_TEST_EXISTS))
+        return load_file(RAFTER_DEFAULT_PROFILE, error);
+
+    g_set_error(error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
+                _("There is no “%s” in this folder. Name a file, or make one with “rafter record -- PROGRAM”."),
+                RAFTER_DEFAULT_PROFILE);
+    return NULL;
+}
+
+static RafterProfile *load_files(char **paths, GError **error)
+{
+    g_autoptr(GPtrArray) profiles = g_ptr_array_new_with_free_func((GDestroyNotify)rafter_profile_free);
+
+    for (char **path = paths; *path != NULL; path++) {
+        RafterProfile *profile = load_file(*path, error);
+
+        if (profile == NULL)
+            return NULL;
+        g_ptr_array_add(profiles, profile);
+    }
+    return rafter_profile_combine(g_steal_pointer(&profiles), (const char *const *)paths, error);
+}
+
+RafterProfile *rafter_cli_load(char **paths, const char *machine_name, GError **error)
+{
+    gboolean has_paths = paths != NULL && paths[0] != NULL;
+    if (machine_name == NULL)
+        return has_paths ? load_files(paths, error) : load_default(error);
+
+    g_autoptr(RafterMachine) machine = rafter_cli_load_machine(machine_name, error);
+    if (machine == NULL)
+        return NULL;
+
+    RafterProfile *profile = has_paths ? load_files(paths, error) : rafter_profile_new();
+    if (profile != NULL)
+        rafter_profile_replace_machine(profile, g_steal_pointer(&machine));
+    return profile;
+}

@@ -1,0 +1,36 @@
+/* What the subcommands share: options, messages and reading their FILE arguments. */
+#pragma once
+
+#include "cli/commands.h"
+#include "model/analysis.h"
+
+/* What `record` writes, and the other subcommands read, unless told otherwise. */
+#define RAFTER_DEFAULT_PROFILE "profile.rafter"
+
+/* `parameters` ("[FILE…]"), `summary` and the entries are marked with N_(). Give paths as G_OPTION_ARG_FILENAME. */
+GOptionContext *rafter_cli_options_new(const char *parameters, const char *summary, const GOptionEntry *entries);
+
+/* Returns the arguments that are not options, without argv[0] and the "--" that ends the options. After wrong usage
+ * it prints the error and returns NULL. --help prints and exits. */
+GStrv rafter_cli_parse(GOptionContext *context, int argc, char **argv);
+
+/* Prints "rafter: MESSAGE" on standard error, without control characters. */
+void rafter_cli_message(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* Prints the message and where to find help. Returns RAFTER_EXIT_USAGE. */
+int rafter_cli_usage_error(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* Prints the error. Returns RAFTER_EXIT_FAILED. */
+int rafter_cli_fail(const GError *error);
+
+/* Writes these bytes to standard output as they are, and flushes it. */
+gboolean rafter_cli_write(const GString *text, GError **error);
+
+/* Reads the value of --by, which may be NULL. After wrong usage it prints the error and returns FALSE. */
+gboolean rafter_cli_parse_grouping(const char *value, RafterGrouping *grouping);
+
+/* The machine that --machine names, which has roofs. */
+RafterMachine *rafter_cli_load_machine(const char *name, GError **error);
+
+/* One profile of the FILE arguments and --machine; either may be NULL. With neither, RAFTER_DEFAULT_PROFILE. */
+RafterProfile *rafter_cli_load(char **paths, const char *machine_name, GError **error);

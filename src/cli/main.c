@@ -1,0 +1,110 @@
+/* The `rafter` command: finds the subcommand and runs it. */
+#include "config.h"
+
+#include "cli/common.h"
+
+#include <glib/gi18n-lib.h>
+#include <locale.h>
+#include <string.h>
+
+typedef struct {
+    const char *name;
+    int (*run)(int argc, char **argv);
+    const char *summary;
+} Command;
+
+static const Command commands[] = {
+    {"open", rafter_command_open, N_("Open profiles in the window (the default)")},
+};
+
+static int print(const GString *text)
+{
+    g_autoptr(GError) error = NULL;
+
+    return rafter_cli_write(text, &error) ? RAFTER_EXIT_DONE : rafter_cli_fail(error);
+}
+
+static int print_help(void)
+{
+    g_autoptr(GString) text = g_string_new(_("Usage:\n"
+                                             "  rafter [FILE…]\n"
+                                             "  rafter COMMAND [OPTION…] [ARGUMENT…]\n"
+                                             "\n"
+                                             "Show which loops of a program are worth optimising, and what limits "
+                                             "each one.\n"
+                                             "\n"
+                                             "Commands:\n"));
+
+    for (gsize i = 0; i < G_N_ELEMENTS(commands); i++)
+        g_string_append_printf(text, "  %-12s%s\n", commands[i].name, _(commands[i].summary));
+    g_string_append(text, _("\n"
+                            "Options:\n"
+                            "  -h, --help  Show this help; after a command, show its options\n"
+                            "  --version   Show the version\n"));
+    return print(text);
+}
+
+static int print_version(void)
+{
+    g_autoptr(GString) text = g_string_new("rafter " RAFTER_VERSION "\n");
+
+    return print(text);
+}
+
+static const Command *find_command(const char *name)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(commands); i++) {
+        if (g_str_equal(commands[i].name, name))
+            return &commands[i];
+    }
+    return NULL;
+}
+
+static int run_command(const Command *command, int argc, char **argv)
+{
+    g_autofree char *name = g_strconcat("rafter ", command->name, NULL);
+
+    g_set_prgname(name);
+    return command->run(argc, argv);
+}
+
+/* `rafter help [COMMAND]` */
+static int run_help(const char *name)
+{
+    const Command *command = name != NULL ? find_command(name) : NULL;
+    if (command == NULL)
+        return print_help();
+
+    char *arguments[] = {(char *)name, (char *)"--help", NULL};
+    return run_command(command, 2, arguments);
+}
+
+/* A bare word that names no file is a mistyped command. */
+static gboolean looks_like_file(const char *argument)
+{
+    return strpbrk(argument, "./") != NULL || g_file_test(argument, G_FILE_TEST_IS_REGULAR);
+}
+
+int main(int argc, char **argv)
+{
+    (void)setlocale(LC_ALL, "");
+    bindtextdomain(GETTEXT_PACKAGE, RAFTER_LOCALE_DIR);
+    bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
+    textdomain(GETTEXT_PACKAGE);
+
+    const char *first = argc > 1 ? argv[1] : "--";
+    const Command *command = find_command(first);
+    if (command != NULL)
+        return run_command(command, argc - 1, argv + 1);
+    if (g_str_equal(first, "help"))
+        return run_help(argv[2]);
+    if (g_str_equal(first, "--help") || g_str_equal(first, "-h"))
+        return print_help();
+    if (g_str_equal(first, "--version"))
+        return print_version();
+
+    g_set_prgname("rafter");
+    if (first[0] != '-' && !looks_like_file(first))
+        return rafter_cli_usage_error(_("“%s” is neither a command nor a file."), first);
+    return rafter_command_open(argc, argv);
+}

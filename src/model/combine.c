@@ -1,0 +1,118 @@
+#include "model/combine.h"
+
+#include "model/error.h"
+
+#include <glib/gi18n-lib.h>
+
+static gboolean holds_program(const RafterProfile *profile)
+{
+    return profile->run != NULL || profile->loops->len > 0;
+}
+
+static gboolean names_differ(const RafterMachine *first, const RafterMachine *second)
+{
+    return first->name != NULL && second->name != NULL && !g_str_equal(first->name, second->name);
+}
+
+static const RafterRoof *find_shared_roof(const RafterMachine *first, const RafterMachine *second)
+{
+    for (guint i = 0; i < first->roofs->len; i++) {
+        const RafterRoof *roof = g_ptr_array_index(first->roofs, i);
+
+        for (guint j = 0; j < second->roofs->len; j++) {
+            const RafterRoof *other = g_ptr_array_index(second->roofs, j);
+
+            if (roof->threads == other->threads && g_str_equal(roof->name, other->name))
+                return roof;
+        }
+    }
+    return NULL;
+}
+
+static gboolean check_pair(const RafterProfile *first, const char *first_path, const RafterProfile *second,
+                           const char *second_path, GError **error)
+{
+    if (holds_program(first) && holds_program(second)) {
+        g_set_error(error, RAFTER_ERROR, RAFTER_ERROR_FAILED,
+                    _("“%s” and “%s” both hold a program’s loops. Give one at a time; to take only the roofs of one, "
+                      "name it with --machine."),
+                    first_path, second_path);
+        return FALSE;
+    }
+    if (holds_program(first) || holds_program(second))
+        return TRUE;
+
+    if (names_differ(first->machine, second->machine)) {
+        g_set_error(error, RAFTER_ERROR, RAFTER_ERROR_FAILED,
+                    _("“%s” and “%s” describe different machines. Give only one of them."), first_path, second_path);
+        return FALSE;
+    }
+
+    const RafterRoof *shared = find_shared_roof(first->machine, second->machine);
+    if (shared != NULL) {
+        g_set_error(error, RAFTER_ERROR, RAFTER_ERROR_FAILED,
+                    _("“%s” and “%s” both hold the roof “%s”. Give only one of them."), first_path, second_path,
+                    shared->name);
+        return FALSE;
+    }
+    return TRUE;
+}
+
+/* The first machine with roofs, with the roofs of the later ones added. NULL if only the program brings any. */
+static RafterMachine *gather_roofs(const GPtrArray *profiles)
+{
+    RafterMachine *gathered = NULL;
+
+    for (guint i = 0; i < profiles->len; i++) {
+        const RafterProfile *profile = g_ptr_array_index(profiles, i);
+        const RafterMachine *machine = profile->machine;
+
+        if (holds_program(profile) || machine->roofs->len == 0)
+            continue;
+        if (gathered == NULL) {
+            gathered = rafter_machine_copy(machine);
+            continue;
+        }
+        for (guint j = 0; j < machine->roofs->len; j++)
+            g_ptr_array_add(gathered->roofs, rafter_roof_copy(g_ptr_array_index(machine->roofs, j)));
+        rafter_warnings_extend(&gathered->warnings, machine->warnings);
+    }
+    return gathered;
+}
+
+RafterProfile *rafter_profile_combine(GPtrArray *profiles, const char *const *paths, GError **error)
+{
+    g_autoptr(GPtrArray) owned = profiles;
+    guint base = 0;
+
+    for (guint i = 0; i < owned->len; i++) {
+        if (holds_program(g_ptr_array_index(owned, i)))
+            base = i;
+        for (guint j = 0; j < i; j++) {
+            if (!check_pair(g_ptr_array_index(owned, j), paths[j], g_ptr_array_index(owned, i), paths[i], error))
+                return NULL;
+        }
+    }
+
+    RafterMachine *machine = gather_roofs(owned);
+    RafterProfile *combined = g_ptr_array_steal_index(owned, base);
+    if (machine != NULL)
+        rafter_profile_replace_machine(combined, machine);
+    for (guint i = 0; i < owned->len; i++) {
+        const RafterProfile *other = g_ptr_array_index(owned, i);
+
+        rafter_warnings_extend(&combined->warnings, other->warnings);
+    }
+    return combined;
+}
+
+void rafter_profile_replace_machine(RafterProfile *profile, RafterMachine *machine)
+{
+    if (profile->loops->len > 0 && names_differ(profile->machine, machine)) {
+        RafterWarning *warning = rafter_warnings_add(&profile->warnings, "other-machine",
+                                                     N_("The loops were timed on another CPU than that of the roofs."));
+
+        warning->detail = g_strdup(profile->machine->name);
+    }
+    rafter_profile_take_machine(profile, machine);
+}

@@ -1,0 +1,11 @@
+/* Making one profile of several files: the loops of one under the roofs of others. */
+#pragma once
+
+#include "model/profile.h"
+
+/* Takes `profiles` (RafterProfile, owned, not empty), which were read from `paths`. At most one may hold a program's
+ * loops. The roofs of the others replace its own; they must be of one machine, and none may be given twice. */
+RafterProfile *rafter_profile_combine(GPtrArray *profiles, const char *const *paths, GError **error);
+
+/* Takes the machine, in place of the profile's own. Warns in the profile if its loops ran on another CPU. */
+void rafter_profile_replace_machine(RafterProfile *profile, RafterMachine *machine);

@@ -1,0 +1,58 @@
+#include "model/profile.h"
+
+RafterRun *rafter_run_new(void)
+{
+    return g_new0(RafterRun, 1);
+}
+
+void rafter_run_free(RafterRun *run)
+{
+    if (run == NULL)
+        return;
+    g_strfreev(run->command);
+    g_free(run->directory);
+    g_free(run->date);
+    g_free(run->sampler);
+    g_free(run);
+}
+
+RafterProfile *rafter_profile_new(void)
+{
+    RafterProfile *profile = g_new0(RafterProfile, 1);
+
+    profile->machine = rafter_machine_new();
+    profile->loops = g_ptr_array_new_with_free_func((GDestroyNotify)rafter_loop_free);
+    return profile;
+}
+
+void rafter_profile_free(RafterProfile *profile)
+{
+    if (profile == NULL)
+        return;
+    rafter_machine_free(profile->machine);
+    rafter_run_free(profile->run);
+    g_ptr_array_unref(profile->loops);
+    g_clear_pointer(&profile->warnings, g_ptr_array_unref);
+    g_free(profile);
+}
+
+void rafter_profile_take_machine(RafterProfile *profile, RafterMachine *machine)
+{
+    g_return_if_fail(machine != NULL);
+
+    if (profile->machine != machine)
+        rafter_machine_free(profile->machine);
+    profile->machine = machine;
+}
+
+RafterCounts rafter_profile_total(const RafterProfile *profile)
+{
+    RafterCounts total = {0};
+
+    for (guint i = 0; i < profile->loops->len; i++) {
+        const RafterLoop *loop = g_ptr_array_index(profile->loops, i);
+
+        rafter_counts_accumulate(&total, &loop->counts);
+    }
+    return total;
+}

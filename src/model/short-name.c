@@ -1,0 +1,115 @@
+/* Shortening the names of C++ functions, which often run to thousands of characters. */
+#include "model/text.h"
+
+#include <string.h>
+
+/* The " (file:line)" or " (module+0x1a0)" that ends a row's name, or its end. Parameter lists follow no space. */
+static const char *find_place(const char *name)
+{
+    const char *end = name + strlen(name);
+    int depth = 0;
+
+    if (end == name || end[-1] != ')')
+        return end;
+    for (const char *at = end - 1; at > name; at--) {
+        depth += (*at == ')') - (*at == '(');
+        if (depth == 0)
+            return at[-1] == ' ' ? at - 1 : end;
+    }
+    return end;
+}
+
+/* The length of an operator's name at `at`, whose brackets open no list; 0 if there is none. */
+static gsize operator_length(const char *name, const char *at)
+{
+    static const char keyword[] = "operator";
+    static const char *const symbols[] = {"()", "<=>", "<<=", ">>=", "->*", "<<", ">>", "<=", ">=", "->", "<", ">"};
+
+    if (!g_str_has_prefix(at, keyword) || (at > name && (g_ascii_isalnum(at[-1]) || at[-1] == '_')))
+        return 0;
+    for (gsize i = 0; i < G_N_ELEMENTS(symbols); i++) {
+        if (g_str_has_prefix(at + strlen(keyword), symbols[i]))
+            return strlen(keyword) + strlen(symbols[i]);
+    }
+    return 0;
+}
+
+/* Just past the bracket that closes the list at `at`; NULL if none does. Inside a parameter list only round brackets
+ * count, and inside template arguments only the angle brackets outside those. */
+static const char *skip_list(const char *name, const char *at)
+{
+    int round = 0;
+    int angle = 0;
+
+    for (; *at != '\0'; at++) {
+        gsize length = operator_length(name, at);
+        if (length > 0) {
+            at += length - 1;
+            continue;
+        }
+        round += (*at == '(') - (*at == ')');
+        if (round == 0)
+            angle += (*at == '<') - (*at == '>');
+        if (round == 0 && angle == 0)
+            return at + 1;
+    }
+    return NULL;
+}
+
+static const char *skip_qualifiers(const char *at)
+{
+    static const char *const qualifiers[] = {" const", " volatile", " &&", " &"};
+
+    for (gsize i = 0; i < G_N_ELEMENTS(qualifiers); i++) {
+        if (g_str_has_prefix(at, qualifiers[i]))
+            at += strlen(qualifiers[i]);
+    }
+    return at;
+}
+
+static void append_without_lists(GString *text, const char *name)
+{
+    static const char anonymous[] = "(anonymous namespace)::";
+    const char *at = name;
+
+    while (*at != '\0') {
+        gsize length = operator_length(name, at);
+        gboolean follows_word = at > name && at[-1] != ' ' && at[-1] != ':';
+
+        if (g_str_has_prefix(at, anonymous)) {
+            at += strlen(anonymous);
+        } else if (length > 0) {
+            g_string_append_len(text, at, (gssize)length);
+            at += length;
+            if (g_str_has_prefix(at, " <") && skip_list(name, at + 1) != NULL)
+                at = skip_list(name, at + 1);
+        } else if (follows_word && (*at == '(' || *at == '<')) {
+            const char *after = skip_list(name, at);
+            if (after == NULL)
+                break;
+            at = *at == '(' ? skip_qualifiers(after) : after;
+        } else {
+            g_string_append_c(text, *at++);
+        }
+    }
+    g_string_append(text, at);
+}
+
+char *rafter_text_short_name(const char *name, guint max_characters)
+{
+    g_autofree char *printable = rafter_text_printable(name);
+    const char *place = find_place(printable);
+    g_autofree char *function = g_strndup(printable, place - printable);
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    append_without_lists(text, function);
+
+    /* The outer scopes say least about which function this is. */
+    guint place_width = rafter_text_width(place);
+    const char *scope = NULL;
+    while (rafter_text_width(text->str) + place_width > max_characters && (scope = strstr(text->str, "::")) != NULL)
+        g_string_erase(text, 0, scope + 2 - text->str);
+
+    g_string_append(text, place);
+    return rafter_text_ellipsize(text->str, max_characters);
+}

@@ -1,0 +1,136 @@
+#include "model/text.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define UNKNOWN_TEXT "–"
+#define REPLACEMENT_CHARACTER 0xFFFD
+
+/* Rounds to three significant digits, and gives the power of ten of the first. */
+static double round_to_three_digits(double value, int *exponent)
+{
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+
+    g_ascii_formatd(digits, sizeof digits, "%.2e", value);
+    *exponent = (int)g_ascii_strtoll(digits + strcspn(digits, "e") + 1, NULL, 10);
+    return g_ascii_strtod(digits, NULL);
+}
+
+char *rafter_text_number(double value)
+{
+    if (!isfinite(value))
+        return g_strdup(UNKNOWN_TEXT);
+    if (value == 0)
+        return g_strdup("0");
+
+    int exponent = 0;
+    double rounded = round_to_three_digits(value, &exponent);
+    return g_strdup_printf("%.*f", MAX(0, 2 - exponent), rounded);
+}
+
+char *rafter_text_quantity(double value, const char *unit)
+{
+    static const char *const prefixes[] = {"p", "n", "µ", "m", "", "k", "M", "G", "T", "P", "E"};
+    const int unprefixed = 4;
+    int exponent = 0;
+
+    if (!isfinite(value))
+        return g_strdup(UNKNOWN_TEXT);
+
+    double rounded = round_to_three_digits(value, &exponent);
+    int index = CLAMP((int)floor(exponent / 3.0) + unprefixed, 0, (int)G_N_ELEMENTS(prefixes) - 1);
+    g_autofree char *number = rafter_text_number(rounded / pow(1000, index - unprefixed));
+    return g_strchomp(g_strdup_printf("%s %s%s", number, prefixes[index], unit));
+}
+
+static const char *estimate_mark(RafterFigure figure)
+{
+    return figure.origin == RAFTER_ORIGIN_ESTIMATED ? "~" : "";
+}
+
+char *rafter_text_figure(RafterFigure figure, const char *unit)
+{
+    if (!rafter_figure_is_known(figure))
+        return g_strdup(UNKNOWN_TEXT);
+
+    g_autofree char *quantity = rafter_text_quantity(figure.value, unit);
+    return g_strconcat(estimate_mark(figure), quantity, NULL);
+}
+
+char *rafter_text_percent(RafterFigure fraction)
+{
+    if (!rafter_figure_is_known(fraction))
+        return g_strdup(UNKNOWN_TEXT);
+
+    double percent = 100 * fraction.value;
+    gboolean tiny = percent > 0 && percent < 0.05;
+    g_autofree char *number = g_strdup_printf("%s%.*f", tiny ? "<" : estimate_mark(fraction),
+                                              percent == 0 || percent >= 99.95 ? 0 : 1, tiny ? 0.1 : percent);
+    /* Translators: a percentage, such as "12.5 %". */
+    return g_strdup_printf(_("%s %%"), number);
+}
+
+static gboolean is_printable(gunichar character)
+{
+    gboolean separates_lines = character == 0x2028 || character == 0x2029;
+    gboolean sets_direction =
+        (character >= 0x202A && character <= 0x202E) || (character >= 0x2066 && character <= 0x2069);
+
+    return !g_unichar_iscntrl(character) && !separates_lines && !sets_direction;
+}
+
+char *rafter_text_printable(const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    GString *printable = g_string_sized_new(strlen(valid));
+
+    for (const char *at = valid; *at != '\0'; at = g_utf8_next_char(at)) {
+        gunichar character = g_utf8_get_char(at);
+
+        g_string_append_unichar(printable, is_printable(character) ? character : REPLACEMENT_CHARACTER);
+    }
+    return g_string_free(printable, FALSE);
+}
+
+static guint character_width(const char *at)
+{
+    gunichar character = g_utf8_get_char(at);
+
+    if (g_unichar_iszerowidth(character))
+        return 0;
+    return g_unichar_iswide(character) ? 2 : 1;
+}
+
+guint rafter_text_width(const char *text)
+{
+    guint width = 0;
+
+    for (const char *at = text; *at != '\0'; at = g_utf8_next_char(at))
+        width += character_width(at);
+    return width;
+}
+
+char *rafter_text_ellipsize(const char *text, guint max_width)
+{
+    guint width = rafter_text_width(text);
+    if (width <= max_width)
+        return g_strdup(text);
+    if (max_width == 0)
+        return g_strdup("");
+
+    const char *head_end = text;
+    guint head_width = 0;
+    while (head_width + character_width(head_end) <= max_width / 2 && head_width + 1 < max_width) {
+        head_width += character_width(head_end);
+        head_end = g_utf8_next_char(head_end);
+    }
+
+    const char *tail = head_end;
+    while (*tail != '\0' && (width + 1 > max_width || character_width(tail) == 0)) {
+        width -= character_width(tail);
+        tail = g_utf8_next_char(tail);
+    }
+    return g_strdup_printf("%.*s…%s", (int)(head_end - text), text, tail);
+}

@@ -1,0 +1,65 @@
+#include "model/warning.h"
+
+#include "model/text.h"
+
+#include <glib/gi18n-lib.h>
+
+static void warning_free(gpointer data)
+{
+    RafterWarning *warning = data;
+
+    g_free(warning->code);
+    g_free(warning->message);
+    g_free(warning->detail);
+    g_free(warning);
+}
+
+RafterWarning *rafter_warnings_add(GPtrArray **warnings, const char *code, const char *message)
+{
+    RafterWarning *warning = g_new0(RafterWarning, 1);
+
+    warning->code = g_strdup(code);
+    warning->message = g_strdup(message);
+    if (*warnings == NULL)
+        *warnings = g_ptr_array_new_with_free_func(warning_free);
+    g_ptr_array_add(*warnings, warning);
+    return warning;
+}
+
+void rafter_warnings_extend(GPtrArray **warnings, const GPtrArray *source)
+{
+    for (guint i = 0; source != NULL && i < source->len; i++) {
+        const RafterWarning *original = g_ptr_array_index(source, i);
+        RafterWarning *copy = rafter_warnings_add(warnings, original->code, original->message);
+
+        copy->detail = g_strdup(original->detail);
+        copy->share = original->share;
+    }
+}
+
+const RafterWarning *rafter_warnings_find(const GPtrArray *warnings, const char *code)
+{
+    for (guint i = 0; warnings != NULL && i < warnings->len; i++) {
+        const RafterWarning *warning = g_ptr_array_index(warnings, i);
+
+        if (g_strcmp0(warning->code, code) == 0)
+            return warning;
+    }
+    return NULL;
+}
+
+char *rafter_warning_describe(const RafterWarning *warning)
+{
+    /* gettext answers an empty message with its catalogue's header. */
+    g_autoptr(GString) text = g_string_new(warning->message[0] != '\0' ? _(warning->message) : warning->code);
+
+    if (warning->detail != NULL)
+        g_string_append_printf(text, " (%s)", warning->detail);
+    if (rafter_figure_is_known(warning->share)) {
+        g_autofree char *share = rafter_text_percent(warning->share);
+
+        g_string_append_c(text, ' ');
+        g_string_append_printf(text, _("[%s of the time]"), share);
+    }
+    return rafter_text_printable(text->str);
+}
