@@ -1,0 +1,212 @@
+#include "cli/progress.h"
+
+#include "model/error.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gi18n-lib.h>
+#include <json-glib/json-glib.h>
+#include <signal.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+enum {
+    REFRESH_MICROSECONDS = 100000,
+    DEFAULT_COLUMNS = 80,
+    BAR_COLUMNS = 24,
+};
+
+struct RafterProgressDisplay {
+    int progress_fd;
+    gboolean on_terminal;
+    gboolean bar_is_standing;
+    char *phase;
+    gint64 refreshed_microseconds;
+};
+
+gboolean rafter_progress_display_check_fd(int progress_fd, GError **error)
+{
+    if (progress_fd == -1)
+        return TRUE;
+
+    int flags = fcntl(progress_fd, F_GETFL);
+    if (flags != -1 && (flags & O_ACCMODE) != O_RDONLY)
+        return TRUE;
+
+    g_set_error(error, RAFTER_ERROR, RAFTER_ERROR_FAILED,
+                _("--progress-fd needs a descriptor that is open for writing, and %d is not"), progress_fd);
+    return FALSE;
+}
+
+RafterProgressDisplay *rafter_progress_display_new(int progress_fd)
+{
+    RafterProgressDisplay *display = g_new0(RafterProgressDisplay, 1);
+
+    display->progress_fd = progress_fd;
+    display->on_terminal = isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+    if (progress_fd > STDERR_FILENO)
+        fcntl(progress_fd, F_SETFD, FD_CLOEXEC);
+    return display;
+}
+
+static void add_string(JsonObject *object, const char *name, const char *value)
+{
+    if (value != NULL)
+        json_object_set_string_member(object, name, value);
+}
+
+static JsonArray *roofs_to_json(const RafterMachine *machine)
+{
+    JsonArray *array = json_array_new();
+
+    for (guint i = 0; i < machine->roofs->len; i++) {
+        const RafterRoof *roof = machine->roofs->pdata[i];
+        JsonObject *object = json_object_new();
+
+        add_string(object, "name", roof->name);
+        if (roof->kind == RAFTER_ROOF_COMPUTE) {
+            add_string(object, "kind", "compute");
+            add_string(object, "precision", rafter_precision_name(roof->precision));
+            add_string(object, "operation", rafter_operation_name(roof->operation));
+            json_object_set_int_member(object, "lanes", roof->lanes);
+        } else {
+            add_string(object, "kind", "memory");
+            add_string(object, "level", rafter_level_name(roof->level));
+        }
+        json_object_set_int_member(object, "threads", roof->threads);
+        json_object_set_double_member(object, "value", roof->value.value);
+        json_array_add_object_element(array, object);
+    }
+    return array;
+}
+
+static char *progress_to_json_line(const RafterProgress *progress)
+{
+    g_autoptr(JsonObject) object = json_object_new();
+
+    add_string(object, "phase", progress->phase);
+    add_string(object, "message", progress->message);
+    if (progress->fraction >= 0)
+        json_object_set_double_member(object, "fraction", MIN(progress->fraction, 1));
+    if (progress->machine != NULL)
+        json_object_set_array_member(object, "roofs", roofs_to_json(progress->machine));
+
+    g_autoptr(JsonNode) node = json_node_init_object(json_node_alloc(), object);
+    g_autofree char *text = json_to_string(node, FALSE);
+    return g_strconcat(text, "\n", NULL);
+}
+
+static gboolean write_all(int fd, const char *text)
+{
+    for (size_t left = strlen(text); left > 0;) {
+        ssize_t written = write(fd, text, left);
+
+        if (written >= 0) {
+            text += written;
+            left -= written;
+        } else if (errno == EAGAIN) {
+            g_poll(&(GPollFD){.fd = fd, .events = G_IO_OUT}, 1, -1);
+        } else if (errno != EINTR) {
+            return FALSE;
+        }
+    }
+    return TRUE;
+}
+
+/* SIGPIPE is blocked for the moment and not ignored, because a recorded program would inherit that. */
+static gboolean write_without_sigpipe(int fd, const char *text)
+{
+    sigset_t sigpipe;
+    sigset_t before;
+
+    sigemptyset(&sigpipe);
+    sigaddset(&sigpipe, SIGPIPE);
+    pthread_sigmask(SIG_BLOCK, &sigpipe, &before);
+    gboolean written = write_all(fd, text);
+    if (!written && errno == EPIPE)
+        sigtimedwait(&sigpipe, NULL, &(struct timespec){0});
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return written;
+}
+
+static void send_line(RafterProgressDisplay *display, const RafterProgress *progress)
+{
+    if (display->progress_fd < 0)
+        return;
+
+    g_autofree char *line = progress_to_json_line(progress);
+    if (!write_without_sigpipe(display->progress_fd, line))
+        display->progress_fd = -1;
+}
+
+static guint terminal_columns(void)
+{
+    struct winsize size = {0};
+
+    return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : DEFAULT_COLUMNS;
+}
+
+static void truncate_to_columns(GString *line, guint columns)
+{
+    guint used = 0;
+
+    for (const char *next = line->str; *next != '\0'; next = g_utf8_next_char(next)) {
+        used += g_unichar_iswide(g_utf8_get_char(next)) ? 2 : 1;
+        if (used > columns) {
+            g_string_truncate(line, next - line->str);
+            return;
+        }
+    }
+}
+
+static void draw_bar(RafterProgressDisplay *display, const RafterProgress *progress)
+{
+    double fraction = MIN(progress->fraction, 1);
+    g_autoptr(GString) line = g_string_new("[");
+
+    for (int i = 0; i < BAR_COLUMNS; i++)
+        g_string_append_c(line, i < (int)(fraction * BAR_COLUMNS) ? '#' : '-');
+    g_string_append_printf(line, "] %3d %%  %s", (int)(fraction * 100), progress->message);
+
+    /* A line that wraps could not be drawn over. */
+    truncate_to_columns(line, terminal_columns() - 1);
+    g_printerr("\r%s\033[K", line->str);
+    display->bar_is_standing = TRUE;
+}
+
+void rafter_progress_display_update(const RafterProgress *progress, gpointer display)
+{
+    RafterProgressDisplay *self = display;
+    gboolean is_new_phase = g_strcmp0(progress->phase, self->phase) != 0;
+    gboolean wants_bar = self->on_terminal && progress->fraction >= 0;
+    gint64 now = g_get_monotonic_time();
+
+    if (!wants_bar)
+        rafter_progress_display_clear(self);
+    if (!is_new_phase && progress->fraction < 1 && now - self->refreshed_microseconds < REFRESH_MICROSECONDS)
+        return;
+
+    g_free(self->phase);
+    self->phase = g_strdup(progress->phase);
+    self->refreshed_microseconds = now;
+
+    send_line(self, progress);
+    if (wants_bar)
+        draw_bar(self, progress);
+    else if (is_new_phase)
+        g_printerr("%s\n", progress->message);
+}
+
+void rafter_progress_display_clear(RafterProgressDisplay *display)
+{
+    if (display->bar_is_standing)
+        g_printerr("\r\033[K");
+    display->bar_is_standing = FALSE;
+}
+
+void rafter_progress_display_free(RafterProgressDisplay *display)
+{
+    rafter_progress_display_clear(display);
+    g_free(display->phase);
+    g_free(display);
+}
