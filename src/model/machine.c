@@ -68,7 +68,7 @@ static Neighbours find_neighbours(const RafterMachine *machine, const char *name
     for (guint i = 0; i < machine->roofs->len; i++) {
         const RafterRoof *roof = g_ptr_array_index(machine->roofs, i);
 
-        if (g_strcmp0(roof->name, name) != 0 || !rafter_figure_is_known(roof->value))
+        if (g_strcmp0(roof->name, name) != 0 || !rafter_figure_is_known(roof->value) || roof->value.value <= 0)
             continue;
         if (roof->threads == threads || roof->threads == 0) {
             if (found.exact == NULL || roof->threads > found.exact->threads)

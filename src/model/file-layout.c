@@ -1,0 +1,286 @@
+#include "model/file-layout.h"
+
+/* The start of a row, for a field that has the same name in the file. */
+#define MEMBER(Type, field, kind) #field, offsetof(Type, field), RAFTER_MEMBER_##kind
+#define NAMED(name, Type, field, kind) name, offsetof(Type, field), RAFTER_MEMBER_##kind
+
+#define DEFINE_WORDS(words, count, function)                                                                           \
+    static const char *words##_name(guint value)                                                                       \
+    {                                                                                                                  \
+        return function(value);                                                                                        \
+    }                                                                                                                  \
+    static const RafterWords words = {count, words##_name}
+
+DEFINE_WORDS(precisions, RAFTER_N_PRECISIONS, rafter_precision_name);
+DEFINE_WORDS(operations, RAFTER_N_OPERATIONS, rafter_operation_name);
+DEFINE_WORDS(levels, RAFTER_N_LEVELS, rafter_level_name);
+DEFINE_WORDS(roof_kinds, RAFTER_ROOF_MEMORY + 1, rafter_roof_kind_name);
+DEFINE_WORDS(loop_kinds, RAFTER_N_LOOP_KINDS, rafter_loop_kind_name);
+
+/* Enumerations are read and written as guint. */
+G_STATIC_ASSERT(sizeof(RafterPrecision) == sizeof(guint));
+
+static const char *origin_name(guint value)
+{
+    return rafter_origin_name(value);
+}
+
+const RafterWords rafter_origin_words = {RAFTER_N_ORIGINS, origin_name};
+
+static gpointer append_zeroed(GArray *array)
+{
+    g_array_set_size(array, array->len + 1);
+    return array->data + (gsize)(array->len - 1) * g_array_get_element_size(array);
+}
+
+/* Warnings */
+
+static const RafterMember warning_members[] = {
+    {MEMBER(RafterWarning, code, STRING), .required = TRUE},
+    {MEMBER(RafterWarning, message, STRING), .required = TRUE},
+    {MEMBER(RafterWarning, detail, STRING)},
+    {MEMBER(RafterWarning, share, FIGURE)},
+    {NULL},
+};
+
+static gpointer add_machine_warning(gpointer machine)
+{
+    return rafter_warnings_add(&((RafterMachine *)machine)->warnings, NULL, NULL);
+}
+
+static gpointer add_loop_warning(gpointer loop)
+{
+    return rafter_warnings_add(&((RafterLoop *)loop)->warnings, NULL, NULL);
+}
+
+static gpointer add_profile_warning(gpointer profile)
+{
+    return rafter_warnings_add(&((RafterProfile *)profile)->warnings, NULL, NULL);
+}
+
+static const RafterLayout machine_warning_layout = {warning_members, sizeof(RafterWarning), add_machine_warning};
+static const RafterLayout loop_warning_layout = {warning_members, sizeof(RafterWarning), add_loop_warning};
+static const RafterLayout profile_warning_layout = {warning_members, sizeof(RafterWarning), add_profile_warning};
+
+/* The machine */
+
+static const RafterMember topology_members[] = {
+    {MEMBER(RafterTopology, packages, UINT)},
+    {MEMBER(RafterTopology, numa_nodes, UINT)},
+    {MEMBER(RafterTopology, cores, UINT)},
+    {MEMBER(RafterTopology, hardware_threads, UINT)},
+    {MEMBER(RafterTopology, memory_bytes, SIZE)},
+    {MEMBER(RafterTopology, cpu_set, STRING)},
+    {NULL},
+};
+
+static const RafterLayout topology_layout = {topology_members, sizeof(RafterTopology)};
+
+static const RafterMember cache_members[] = {
+    {MEMBER(RafterCache, level, WORD), .required = TRUE, .words = &levels},
+    {MEMBER(RafterCache, size_bytes, SIZE)},
+    {MEMBER(RafterCache, line_bytes, UINT)},
+    {MEMBER(RafterCache, ways, UINT)},
+    {MEMBER(RafterCache, instances, UINT)},
+    {NULL},
+};
+
+static gpointer add_cache(gpointer machine)
+{
+    return append_zeroed(((RafterMachine *)machine)->caches);
+}
+
+static const RafterLayout cache_layout = {cache_members, sizeof(RafterCache), add_cache};
+
+static const RafterMember kernel_members[] = {
+    {MEMBER(RafterRoofKernel, name, STRING), .required = TRUE},
+    {MEMBER(RafterRoofKernel, rate, FIGURE)},
+    {MEMBER(RafterRoofKernel, instruction_bytes_per_second, FIGURE)},
+    {MEMBER(RafterRoofKernel, working_set_bytes, SIZE)},
+    {MEMBER(RafterRoofKernel, loads, UINT)},
+    {MEMBER(RafterRoofKernel, stores, UINT)},
+    {NULL},
+};
+
+static gpointer add_kernel(gpointer roof)
+{
+    return append_zeroed(((RafterRoof *)roof)->kernels);
+}
+
+static const RafterLayout kernel_layout = {kernel_members, sizeof(RafterRoofKernel), add_kernel};
+
+static gboolean is_memory_roof(gconstpointer roof)
+{
+    return ((const RafterRoof *)roof)->kind == RAFTER_ROOF_MEMORY;
+}
+
+static const RafterMember roof_members[] = {
+    {MEMBER(RafterRoof, name, STRING), .required = TRUE},
+    {MEMBER(RafterRoof, kind, WORD), .required = TRUE, .words = &roof_kinds},
+    {MEMBER(RafterRoof, threads, UINT)},
+    {MEMBER(RafterRoof, value, FIGURE)},
+    {MEMBER(RafterRoof, precision, WORD), .words = &precisions},
+    {MEMBER(RafterRoof, operation, WORD), .words = &operations},
+    {MEMBER(RafterRoof, lanes, UINT)},
+    {MEMBER(RafterRoof, level, WORD), .required = TRUE, .words = &levels, .applies = is_memory_roof},
+    {MEMBER(RafterRoof, omits_write_allocate, BOOLEAN)},
+    {MEMBER(RafterRoof, kernels, VALUES), .layout = &kernel_layout},
+    {NULL},
+};
+
+static gpointer add_roof(gpointer machine)
+{
+    RafterRoof *roof = rafter_roof_new(RAFTER_ROOF_COMPUTE, NULL);
+
+    g_ptr_array_add(((RafterMachine *)machine)->roofs, roof);
+    return roof;
+}
+
+static const RafterLayout roof_layout = {roof_members, sizeof(RafterRoof), add_roof};
+
+static const RafterMember machine_members[] = {
+    {MEMBER(RafterMachine, name, STRING)},
+    {MEMBER(RafterMachine, architecture, STRING)},
+    {MEMBER(RafterMachine, date, STRING)},
+    {MEMBER(RafterMachine, topology, STRUCT), .layout = &topology_layout},
+    {MEMBER(RafterMachine, caches, VALUES), .layout = &cache_layout},
+    {MEMBER(RafterMachine, roofs, OBJECTS), .layout = &roof_layout},
+    {MEMBER(RafterMachine, warnings, OBJECTS), .layout = &machine_warning_layout},
+    {NULL},
+};
+
+static gpointer add_machine(gpointer profile)
+{
+    return ((RafterProfile *)profile)->machine;
+}
+
+const RafterLayout rafter_machine_layout = {machine_members, sizeof(RafterMachine), add_machine};
+
+/* The run */
+
+static const RafterMember run_members[] = {
+    {MEMBER(RafterRun, command, STRINGS)},
+    {MEMBER(RafterRun, directory, STRING)},
+    {MEMBER(RafterRun, date, STRING)},
+    {MEMBER(RafterRun, sampler, STRING)},
+    {MEMBER(RafterRun, sample_period_seconds, DOUBLE)},
+    {MEMBER(RafterRun, single_run, BOOLEAN)},
+    {MEMBER(RafterRun, exit_status, INT), .required = TRUE},
+    {MEMBER(RafterRun, wall_seconds, FIGURE)},
+    {MEMBER(RafterRun, user_seconds, FIGURE)},
+    {MEMBER(RafterRun, system_seconds, FIGURE)},
+    {MEMBER(RafterRun, idle_seconds, FIGURE)},
+    {MEMBER(RafterRun, counting_wall_seconds, FIGURE)},
+    {NULL},
+};
+
+static gpointer add_run(gpointer profile)
+{
+    return ((RafterProfile *)profile)->run = rafter_run_new();
+}
+
+static const RafterLayout run_layout = {run_members, sizeof(RafterRun), add_run};
+
+/* The rows */
+
+static const RafterMember by_level_members[] = {
+    {"L1", RAFTER_LEVEL_L1 * sizeof(RafterFigure), RAFTER_MEMBER_FIGURE},
+    {"L2", RAFTER_LEVEL_L2 * sizeof(RafterFigure), RAFTER_MEMBER_FIGURE},
+    {"L3", RAFTER_LEVEL_L3 * sizeof(RafterFigure), RAFTER_MEMBER_FIGURE},
+    {"DRAM", RAFTER_LEVEL_DRAM * sizeof(RafterFigure), RAFTER_MEMBER_FIGURE},
+    {NULL},
+};
+
+static const RafterLayout by_level_layout = {by_level_members, RAFTER_N_LEVELS * sizeof(RafterFigure)};
+
+/* clang-format off */
+#define COUNTS_MEMBERS(Type)                                                                  \
+    {NAMED("seconds", Type, counts.seconds, FIGURE)},                                         \
+    {NAMED("cpu_seconds", Type, counts.cpu_seconds, FIGURE)},                                 \
+    {NAMED("samples", Type, counts.samples, FIGURE)},                                         \
+    {NAMED("instructions", Type, counts.instructions, FIGURE)},                               \
+    {NAMED("flops", Type, counts.flops, FIGURE)},                                             \
+    {NAMED("intops", Type, counts.intops, FIGURE)},                                           \
+    {NAMED("other_floating_point", Type, counts.other_floating_point, FIGURE)},               \
+    {NAMED("bytes", Type, counts.bytes, STRUCT), .layout = &by_level_layout},                 \
+    {NAMED("bytes_written", Type, counts.bytes_written, STRUCT), .layout = &by_level_layout}
+/* clang-format on */
+
+static const RafterMember mix_members[] = {
+    {MEMBER(RafterMixEntry, precision, WORD), .words = &precisions},
+    {MEMBER(RafterMixEntry, operation, WORD), .words = &operations},
+    {MEMBER(RafterMixEntry, lanes, UINT)},
+    {MEMBER(RafterMixEntry, instructions, DOUBLE)},
+    {MEMBER(RafterMixEntry, operations, DOUBLE), .required = TRUE},
+    {NULL},
+};
+
+static gpointer add_mix_entry(gpointer parent)
+{
+    RafterLoop *loop = parent;
+
+    if (loop->mix == NULL)
+        loop->mix = g_array_new(FALSE, TRUE, sizeof(RafterMixEntry));
+    return append_zeroed(loop->mix);
+}
+
+static const RafterLayout mix_layout = {mix_members, sizeof(RafterMixEntry), add_mix_entry};
+
+static const RafterMember part_members[] = {
+    {MEMBER(RafterLoopPart, symbol, STRING)},
+    {MEMBER(RafterLoopPart, address, ADDRESS)},
+    {MEMBER(RafterLoopPart, lanes, UINT)},
+    {MEMBER(RafterLoopPart, entries, FIGURE)},
+    {MEMBER(RafterLoopPart, iterations, FIGURE)},
+    COUNTS_MEMBERS(RafterLoopPart),
+    {NULL},
+};
+
+static gpointer add_part(gpointer loop)
+{
+    return rafter_loop_add_part(loop);
+}
+
+static const RafterLayout part_layout = {part_members, sizeof(RafterLoopPart), add_part};
+
+static const RafterMember loop_members[] = {
+    {MEMBER(RafterLoop, id, STRING)},
+    {MEMBER(RafterLoop, parent_id, STRING)},
+    {MEMBER(RafterLoop, kind, WORD), .required = TRUE, .words = &loop_kinds},
+    {MEMBER(RafterLoop, name, STRING), .required = TRUE},
+    {MEMBER(RafterLoop, function, STRING)},
+    {MEMBER(RafterLoop, inlined_into, STRING)},
+    {MEMBER(RafterLoop, file, STRING)},
+    {MEMBER(RafterLoop, line, UINT)},
+    {MEMBER(RafterLoop, module, STRING)},
+    {MEMBER(RafterLoop, threads, UINT)},
+    COUNTS_MEMBERS(RafterLoop),
+    {MEMBER(RafterLoop, entries, FIGURE)},
+    {MEMBER(RafterLoop, iterations, FIGURE)},
+    {MEMBER(RafterLoop, mix, VALUES), .layout = &mix_layout},
+    {MEMBER(RafterLoop, parts, VALUES), .layout = &part_layout},
+    {MEMBER(RafterLoop, warnings, OBJECTS), .layout = &loop_warning_layout},
+    {NULL},
+};
+
+static gpointer add_loop(gpointer profile)
+{
+    RafterLoop *loop = rafter_loop_new(RAFTER_LOOP_KIND_LOOP);
+
+    g_ptr_array_add(((RafterProfile *)profile)->loops, loop);
+    return loop;
+}
+
+static const RafterLayout loop_layout = {loop_members, sizeof(RafterLoop), add_loop};
+
+/* The document */
+
+static const RafterMember profile_members[] = {
+    {MEMBER(RafterProfile, machine, POINTER), .layout = &rafter_machine_layout},
+    {MEMBER(RafterProfile, run, POINTER), .layout = &run_layout},
+    {MEMBER(RafterProfile, warnings, OBJECTS), .layout = &profile_warning_layout},
+    {MEMBER(RafterProfile, loops, OBJECTS), .layout = &loop_layout},
+    {NULL},
+};
+
+const RafterLayout rafter_profile_layout = {profile_members, sizeof(RafterProfile)};
