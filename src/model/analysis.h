@@ -3,6 +3,9 @@
 
 #include "model/profile.h"
 
+/* With fewer samples than this, a time is uncertain by more than a fifth. */
+#define RAFTER_FEW_SAMPLES 25
+
 typedef enum {
     RAFTER_BOUND_UNKNOWN,
     RAFTER_BOUND_MEMORY,
@@ -22,6 +25,7 @@ typedef struct {
     RafterFigure intensity[RAFTER_N_LEVELS]; /* FLOPs a byte. */
     RafterFigure time_share;                 /* Of all rows' seconds. */
     RafterFigure trip_count;
+    gboolean few_samples;    /* Its time rests on fewer than RAFTER_FEW_SAMPLES. */
     const char *not_plotted; /* Why it has no dot: English, marked with N_(). NULL if it has one. */
 
     RafterBound bound;

@@ -1,0 +1,175 @@
+#include "model/analysis.h"
+
+#include "model/bound.h"
+#include "model/group.h"
+
+#include <glib/gi18n-lib.h>
+
+struct RafterAnalysis {
+    const RafterProfile *profile;
+    GPtrArray *rows;              /* RafterLoop: the profile's, or their sums by function. */
+    GHashTable *roofs_by_threads; /* What the verdicts point into. */
+    GArray *verdicts;
+    guint threads;
+};
+
+static const GPtrArray *get_roofs(RafterAnalysis *analysis, guint threads)
+{
+    GPtrArray *roofs = g_hash_table_lookup(analysis->roofs_by_threads, GUINT_TO_POINTER(threads));
+
+    if (roofs == NULL) {
+        roofs = rafter_machine_roofs_for_threads(analysis->profile->machine, threads);
+        g_hash_table_insert(analysis->roofs_by_threads, GUINT_TO_POINTER(threads), roofs);
+    }
+    return roofs;
+}
+
+static const char *find_why_not_plotted(const RafterVerdict *verdict)
+{
+    const RafterCounts *counts = &verdict->loop->counts;
+    gboolean has_bytes = FALSE;
+
+    if (!rafter_figure_is_known(counts->flops))
+        return N_("Its operations were not counted.");
+    if (counts->flops.value <= 0)
+        return N_("It does no floating-point arithmetic.");
+    if (!rafter_figure_is_known(verdict->flops_per_second))
+        return rafter_figure_is_known(counts->samples) ? N_("It ran too briefly to be timed.") : N_("It has no time.");
+
+    for (int level = 0; level < RAFTER_N_LEVELS; level++) {
+        if (rafter_figure_is_known(verdict->intensity[level]))
+            return NULL;
+        has_bytes |= rafter_figure_is_known(counts->bytes[level]);
+    }
+    return has_bytes ? N_("It moves no data, so its intensity is infinite.") : N_("Its bytes were not counted.");
+}
+
+static RafterVerdict judge(RafterAnalysis *analysis, const RafterLoop *loop, RafterFigure total_seconds)
+{
+    const RafterCounts *counts = &loop->counts;
+    RafterVerdict verdict = {
+        .loop = loop,
+        .flops_per_second = rafter_figure_divide(counts->flops, counts->seconds),
+        .time_share = rafter_figure_divide(counts->seconds, total_seconds),
+        .trip_count = rafter_figure_divide(loop->iterations, loop->entries),
+        .few_samples = rafter_figure_is_known(counts->seconds) && rafter_figure_is_known(counts->samples) &&
+                       counts->samples.value < RAFTER_FEW_SAMPLES,
+    };
+
+    for (int level = 0; level < RAFTER_N_LEVELS; level++)
+        verdict.intensity[level] = rafter_figure_divide(counts->flops, counts->bytes[level]);
+    verdict.not_plotted = find_why_not_plotted(&verdict);
+    rafter_bound_judge(&verdict, get_roofs(analysis, loop->threads));
+    return verdict;
+}
+
+/* The larger first, and unknown last. */
+static int compare_figures(RafterFigure first, RafterFigure second)
+{
+    double first_value = rafter_figure_is_known(first) ? first.value : -1;
+    double second_value = rafter_figure_is_known(second) ? second.value : -1;
+
+    return (first_value < second_value) - (first_value > second_value);
+}
+
+static int compare_verdicts(gconstpointer first_element, gconstpointer second_element)
+{
+    const RafterVerdict *first = first_element;
+    const RafterVerdict *second = second_element;
+    int order = compare_figures(first->seconds_saved, second->seconds_saved);
+
+    if (order == 0)
+        order = compare_figures(first->loop->counts.seconds, second->loop->counts.seconds);
+    if (order == 0)
+        order = compare_figures(first->loop->counts.instructions, second->loop->counts.instructions);
+    return order;
+}
+
+/* The number of threads on which the most time was spent; 0 if no row says. */
+static guint find_usual_threads(const GPtrArray *loops, gboolean arithmetic_only)
+{
+    g_autoptr(GHashTable) seconds_by_threads = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    double most_seconds = -1;
+    guint usual = 0;
+
+    for (guint i = 0; i < loops->len; i++) {
+        const RafterLoop *loop = g_ptr_array_index(loops, i);
+        if (loop->threads == 0 || (arithmetic_only && loop->counts.flops.value <= 0))
+            continue;
+
+        double *seconds = g_hash_table_lookup(seconds_by_threads, GUINT_TO_POINTER(loop->threads));
+        if (seconds == NULL) {
+            seconds = g_new0(double, 1);
+            g_hash_table_insert(seconds_by_threads, GUINT_TO_POINTER(loop->threads), seconds);
+        }
+        *seconds += loop->counts.seconds.value;
+        if (*seconds > most_seconds) {
+            most_seconds = *seconds;
+            usual = loop->threads;
+        }
+    }
+    return usual;
+}
+
+static guint choose_threads(const RafterProfile *profile)
+{
+    guint threads = find_usual_threads(profile->loops, TRUE);
+
+    if (threads == 0)
+        threads = find_usual_threads(profile->loops, FALSE);
+    return threads > 0 ? threads : rafter_machine_most_threads(profile->machine);
+}
+
+RafterAnalysis *rafter_analysis_new(const RafterProfile *profile, RafterGrouping grouping)
+{
+    RafterAnalysis *analysis = g_new0(RafterAnalysis, 1);
+
+    analysis->profile = profile;
+    analysis->rows =
+        grouping == RAFTER_BY_FUNCTION ? rafter_group_by_function(profile->loops) : g_ptr_array_ref(profile->loops);
+    analysis->roofs_by_threads = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    analysis->verdicts = g_array_sized_new(FALSE, FALSE, sizeof(RafterVerdict), analysis->rows->len);
+    analysis->threads = choose_threads(profile);
+
+    /* The total's spread is made of the rows' own, which a share must not count twice. */
+    RafterFigure total_seconds = rafter_profile_total(profile).seconds;
+    total_seconds.spread = 0;
+    for (guint i = 0; i < analysis->rows->len; i++) {
+        RafterVerdict verdict = judge(analysis, g_ptr_array_index(analysis->rows, i), total_seconds);
+
+        g_array_append_val(analysis->verdicts, verdict);
+    }
+    g_array_sort(analysis->verdicts, compare_verdicts);
+    return analysis;
+}
+
+void rafter_analysis_free(RafterAnalysis *analysis)
+{
+    if (analysis == NULL)
+        return;
+    g_array_unref(analysis->verdicts);
+    g_hash_table_unref(analysis->roofs_by_threads);
+    g_ptr_array_unref(analysis->rows);
+    g_free(analysis);
+}
+
+const RafterProfile *rafter_analysis_get_profile(const RafterAnalysis *analysis)
+{
+    return analysis->profile;
+}
+
+guint rafter_analysis_get_n_rows(const RafterAnalysis *analysis)
+{
+    return analysis->verdicts->len;
+}
+
+const RafterVerdict *rafter_analysis_get_row(const RafterAnalysis *analysis, guint rank)
+{
+    g_assert(rank < analysis->verdicts->len);
+    return &g_array_index(analysis->verdicts, RafterVerdict, rank);
+}
+
+guint rafter_analysis_get_threads(const RafterAnalysis *analysis)
+{
+    return analysis->threads;
+}

@@ -1,0 +1,262 @@
+/* Every doubt is settled in favour of the hardware, so that no real loop can beat its ceiling. */
+#include "model/ceiling.h"
+
+#include <math.h>
+
+/* Groups of execution units, which are taken to work side by side. */
+typedef enum {
+    UNIT_ADD,
+    UNIT_MULTIPLY,
+    UNIT_DIVIDE,
+    UNIT_OTHER,
+    N_UNITS,
+} Unit;
+
+static Unit unit_of(RafterOperation operation)
+{
+    switch (operation) {
+    case RAFTER_OPERATION_ADD:
+        return UNIT_ADD;
+    case RAFTER_OPERATION_MULTIPLY:
+    case RAFTER_OPERATION_FMA:
+        return UNIT_MULTIPLY;
+    case RAFTER_OPERATION_DIVIDE:
+    case RAFTER_OPERATION_SQUARE_ROOT:
+        return UNIT_DIVIDE;
+    default:
+        return UNIT_OTHER;
+    }
+}
+
+/* 0 where it depends on the instruction. */
+static double operations_per_lane(RafterOperation operation)
+{
+    if (operation == RAFTER_OPERATION_FMA)
+        return 2;
+    return unit_of(operation) != UNIT_OTHER || operation == RAFTER_OPERATION_APPROXIMATE ? 1 : 0;
+}
+
+static gboolean does_flops(const RafterMixEntry *entry)
+{
+    return entry->operations > 0 && entry->operation != RAFTER_OPERATION_OTHER &&
+           !rafter_precision_is_integer(entry->precision);
+}
+
+static gboolean is_floating_point(const RafterRoof *roof)
+{
+    return roof->kind == RAFTER_ROOF_COMPUTE && !rafter_precision_is_integer(roof->precision);
+}
+
+static const RafterRoof *higher(const RafterRoof *best, const RafterRoof *roof)
+{
+    return best == NULL || roof->value.value > best->value.value ? roof : best;
+}
+
+/* Of this precision; failing that of an unnamed or the next narrower one, which is no slower. For an unknown precision,
+ * the highest of all. */
+static const RafterRoof *find_top_roof(const GPtrArray *roofs, RafterPrecision precision)
+{
+    const RafterRoof *tops[RAFTER_N_PRECISIONS] = {NULL};
+    const RafterRoof *highest = NULL;
+
+    for (guint i = 0; i < roofs->len; i++) {
+        const RafterRoof *roof = g_ptr_array_index(roofs, i);
+
+        if (is_floating_point(roof)) {
+            tops[roof->precision] = higher(tops[roof->precision], roof);
+            highest = higher(highest, roof);
+        }
+    }
+    if (precision == RAFTER_PRECISION_UNKNOWN)
+        return highest;
+    if (tops[precision] == NULL && tops[RAFTER_PRECISION_UNKNOWN] != NULL)
+        return tops[RAFTER_PRECISION_UNKNOWN];
+    while (tops[precision] == NULL && precision < RAFTER_PRECISION_FP32)
+        precision++;
+    return tops[precision];
+}
+
+static gboolean roof_is(const RafterRoof *roof, RafterPrecision precision, RafterOperation operation)
+{
+    return roof->kind == RAFTER_ROOF_COMPUTE && roof->precision == precision && roof->operation == operation;
+}
+
+static const RafterRoof *find_operation_roof(const GPtrArray *roofs, RafterPrecision precision,
+                                             RafterOperation operation)
+{
+    const RafterRoof *best = NULL;
+
+    for (guint i = 0; i < roofs->len; i++) {
+        const RafterRoof *roof = g_ptr_array_index(roofs, i);
+
+        if (roof_is(roof, precision, operation))
+            best = higher(best, roof);
+    }
+    return best;
+}
+
+/* Instructions a second. None issues faster than a narrower one of its kind, so the nearest roof that is no wider
+ * bounds it; a wider roof that issued faster shows that this one was measured low. Unknown if all roofs are wider. */
+static RafterFigure find_issue_rate(const GPtrArray *roofs, const RafterRoof *like, guint lanes)
+{
+    guint nearest = 0;
+    for (guint i = 0; i < roofs->len; i++) {
+        const RafterRoof *roof = g_ptr_array_index(roofs, i);
+
+        if (roof_is(roof, like->precision, like->operation) && roof->lanes <= lanes)
+            nearest = MAX(nearest, roof->lanes);
+    }
+
+    RafterFigure fastest = {0};
+    for (guint i = 0; nearest > 0 && i < roofs->len; i++) {
+        const RafterRoof *roof = g_ptr_array_index(roofs, i);
+        if (!roof_is(roof, like->precision, like->operation) || roof->lanes < nearest)
+            continue;
+
+        RafterFigure rate = rafter_figure_scale(roof->value, 1 / (roof->lanes * operations_per_lane(roof->operation)));
+        if (rate.value > fastest.value)
+            fastest = rate;
+    }
+    return fastest;
+}
+
+static RafterFigure time_at(double amount, RafterFigure rate)
+{
+    return rafter_figure_divide(rafter_figure_measured(amount), rate);
+}
+
+static RafterFigure find_entry_seconds(const RafterMixEntry *entry, const GPtrArray *roofs, const RafterRoof *top)
+{
+    double per_lane = operations_per_lane(entry->operation);
+    const RafterRoof *roof = NULL;
+
+    if (entry->operation != RAFTER_OPERATION_UNKNOWN)
+        roof = find_operation_roof(roofs, top->precision, entry->operation);
+
+    /* A multiply takes an FMA's place, and no divide is faster. Adds may have more units, and tiles do far more. */
+    if (roof == NULL && per_lane > 0 && entry->operation != RAFTER_OPERATION_ADD)
+        roof = find_operation_roof(roofs, top->precision, RAFTER_OPERATION_FMA);
+    if (roof == NULL)
+        return time_at(entry->operation == RAFTER_OPERATION_MATRIX ? 0 : entry->operations, top->value);
+    if (per_lane == 0)
+        return time_at(entry->operations, roof->value);
+
+    double active_lanes = entry->operations / per_lane;
+    RafterFigure issue_rate = find_issue_rate(roofs, roof, entry->lanes);
+    if (!rafter_figure_is_known(issue_rate))
+        return time_at(active_lanes * operations_per_lane(roof->operation), roof->value);
+    return time_at(MAX(entry->instructions, active_lanes / entry->lanes), issue_rate);
+}
+
+/* The roofs of one machine err together, so their spreads add up. */
+static void add_seconds(RafterFigure *sum, RafterFigure term)
+{
+    double spread = sum->spread + term.spread;
+
+    rafter_figure_accumulate(sum, term);
+    sum->spread = spread;
+}
+
+typedef struct {
+    RafterFigure top_seconds;
+    RafterFigure unit_seconds[N_UNITS];
+} Tally;
+
+static void tally_entry(Tally *tally, const RafterMixEntry *entry, const GPtrArray *roofs)
+{
+    const RafterRoof *top = find_top_roof(roofs, entry->precision);
+    if (top == NULL)
+        return;
+
+    add_seconds(&tally->top_seconds, time_at(entry->operations, top->value));
+    add_seconds(&tally->unit_seconds[unit_of(entry->operation)], find_entry_seconds(entry, roofs, top));
+}
+
+/* The entry with the most FLOPs, of the precision with the most; NULL if the mix has none. */
+static const RafterMixEntry *find_main_entry(const GArray *mix)
+{
+    double flops[RAFTER_N_PRECISIONS] = {0};
+    const RafterMixEntry *largest[RAFTER_N_PRECISIONS] = {NULL};
+    RafterPrecision main_precision = RAFTER_PRECISION_UNKNOWN;
+
+    for (guint i = 0; mix != NULL && i < mix->len; i++) {
+        const RafterMixEntry *entry = &g_array_index(mix, RafterMixEntry, i);
+        if (!does_flops(entry))
+            continue;
+
+        flops[entry->precision] += entry->operations;
+        if (largest[entry->precision] == NULL || entry->operations > largest[entry->precision]->operations)
+            largest[entry->precision] = entry;
+        if (flops[entry->precision] > flops[main_precision])
+            main_precision = entry->precision;
+    }
+    return largest[main_precision];
+}
+
+/* Nearest in vector width, and among those in height. */
+static const RafterRoof *find_nearest_roof(const GPtrArray *roofs, RafterPrecision precision, guint lanes, double rate)
+{
+    const double weight_of_width = 100;
+    const RafterRoof *nearest = NULL;
+    double least_distance = INFINITY;
+
+    for (guint i = 0; i < roofs->len; i++) {
+        const RafterRoof *roof = g_ptr_array_index(roofs, i);
+        if (roof->kind != RAFTER_ROOF_COMPUTE || roof->precision != precision)
+            continue;
+
+        double distance = fabs(log(roof->value.value / rate));
+        if (lanes > 0 && roof->lanes > 0)
+            distance += weight_of_width * fabs(log((double)roof->lanes / lanes));
+        if (distance < least_distance) {
+            least_distance = distance;
+            nearest = roof;
+        }
+    }
+    return nearest;
+}
+
+static Tally tally_loop(const RafterLoop *loop, const GPtrArray *roofs, RafterPrecision main_precision)
+{
+    Tally tally = {0};
+    RafterMixEntry rest = {.precision = main_precision, .operations = loop->counts.flops.value};
+
+    for (guint i = 0; loop->mix != NULL && i < loop->mix->len; i++) {
+        const RafterMixEntry *entry = &g_array_index(loop->mix, RafterMixEntry, i);
+
+        if (does_flops(entry)) {
+            tally_entry(&tally, entry, roofs);
+            rest.operations -= entry->operations;
+        }
+    }
+    if (rest.operations > 0)
+        tally_entry(&tally, &rest, roofs);
+    return tally;
+}
+
+RafterCeiling rafter_ceiling_find(const RafterLoop *loop, const GPtrArray *roofs)
+{
+    RafterFigure flops = loop->counts.flops;
+    const RafterMixEntry *main_entry = find_main_entry(loop->mix);
+    RafterPrecision precision = main_entry != NULL ? main_entry->precision : RAFTER_PRECISION_UNKNOWN;
+    const RafterRoof *top = find_top_roof(roofs, precision);
+    if (!rafter_figure_is_known(flops) || flops.value <= 0 || top == NULL)
+        return (RafterCeiling){0};
+
+    Tally tally = tally_loop(loop, roofs, precision);
+    RafterCeiling ceiling = {.top_roof = top, .top_seconds = tally.top_seconds};
+    for (int unit = 0; unit < N_UNITS; unit++) {
+        if (rafter_figure_is_known(tally.unit_seconds[unit]) &&
+            tally.unit_seconds[unit].value >= ceiling.own_seconds.value)
+            ceiling.own_seconds = tally.unit_seconds[unit];
+    }
+
+    gboolean borrowed = precision != RAFTER_PRECISION_UNKNOWN && top->precision != precision;
+    RafterOrigin origin = borrowed ? RAFTER_ORIGIN_ESTIMATED : flops.origin;
+    ceiling.top_seconds.origin = rafter_origin_combine(ceiling.top_seconds.origin, origin);
+    ceiling.own_seconds.origin = rafter_origin_combine(ceiling.own_seconds.origin, origin);
+    if (main_entry != NULL && ceiling.own_seconds.value > 0)
+        ceiling.own_roof =
+            find_nearest_roof(roofs, top->precision, main_entry->lanes, flops.value / ceiling.own_seconds.value);
+    return ceiling;
+}

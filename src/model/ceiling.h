@@ -1,0 +1,15 @@
+/* The least time that a loop's floating-point arithmetic needs under a set of roofs. */
+#pragma once
+
+#include "model/loop.h"
+#include "model/roof.h"
+
+typedef struct {
+    RafterFigure top_seconds; /* With each precision at its highest roof. */
+    RafterFigure own_seconds; /* With the instructions that the loop has. */
+    const RafterRoof *top_roof, *own_roof;
+} RafterCeiling;
+
+/* `roofs` are RafterRoof, for one number of threads. All is unknown if the loop has no FLOPs, or no roof holds for the
+ * precision of most of them. */
+RafterCeiling rafter_ceiling_find(const RafterLoop *loop, const GPtrArray *roofs);

@@ -1,0 +1,8 @@
+/* Summing a profile's rows by function. */
+#pragma once
+
+#include "model/loop.h"
+
+/* New rows (RafterLoop, owned), one for each module, function and file, that add up to the same total. A row that
+ * names no function stays alone. */
+GPtrArray *rafter_group_by_function(const GPtrArray *loops);
