@@ -7,6 +7,7 @@ test_environment = environment({
   'LC_ALL': 'C.UTF-8',
 })
 
+subdir('support')
 subdir('model')
 subdir('probe')
 subdir('record')
