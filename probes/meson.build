@@ -1,0 +1,15 @@
+kernel_sources = files('kernel.c', 'mix.c', 'verify.c')
+if host_machine.cpu_family() == 'x86_64'
+  kernel_sources += files('x86-64/avx-fma.c', 'x86-64/avx.c', 'x86-64/avx512.c', 'x86-64/scalar.c', 'x86-64/sse2.c')
+endif
+
+# These are C, so they are optimised and free of instrumentation in every kind of build.
+portable_kernels = static_library('rafter-portable-kernels', 'portable/portable.c',
+  c_args: ['-O2', '-fno-sanitize=all'],
+  dependencies: model_dep,
+)
+
+kernels_dep = declare_dependency(
+  link_with: static_library('rafter-kernels', kernel_sources, link_with: portable_kernels, dependencies: model_dep),
+  dependencies: model_dep,
+)

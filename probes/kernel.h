@@ -1,0 +1,95 @@
+/* The measuring kernels. Each is a row of its instruction set's table, and declares the work that it does. */
+#pragma once
+
+#include "model/roof.h"
+
+enum {
+    RAFTER_KERNEL_VECTOR_BYTES = 64, /* The widest register. */
+    RAFTER_KERNEL_SUMS = 24,         /* The most accumulators that a kernel may use. */
+    RAFTER_KERNEL_STREAMS = 4,       /* The most arrays that a kernel may walk. */
+    RAFTER_KERNEL_BLOCK_BYTES = 512, /* The length of a stream is a multiple of this. */
+    RAFTER_KERNEL_PAGE_BYTES = 4096, /* Streams start at multiples of this. */
+};
+
+typedef union {
+    _Alignas(RAFTER_KERNEL_VECTOR_BYTES) double fp64[RAFTER_KERNEL_VECTOR_BYTES / sizeof(double)];
+    float fp32[RAFTER_KERNEL_VECTOR_BYTES / sizeof(float)];
+} RafterKernelVector;
+
+/* What a kernel works on. Every step of a compute kernel adds 1 to a lane of a sum, as `one` or as `two` times
+ * `half`, so the sums tell how much work was really done. */
+typedef struct {
+    RafterKernelVector sums[RAFTER_KERNEL_SUMS];
+    RafterKernelVector one, two, half;
+    double *streams[RAFTER_KERNEL_STREAMS];
+    gsize stream_bytes;
+} RafterKernelData;
+
+/* What a memory kernel does with each element of its streams, whatever the instruction set. */
+typedef struct {
+    const char *name;
+    guint streams;
+    guint loads, stores, flops;
+    guint lines; /* Moved below L1 for each line of one stream: fills, write-allocates and write-backs. */
+
+    /* The same in plain C, for one element of each stream. Returns what is added to the sums. */
+    double (*reference)(double *elements);
+} RafterKernelMix;
+
+extern const RafterKernelMix rafter_mix_load;        /* sum += a[i] */
+extern const RafterKernelMix rafter_mix_copy;        /* b[i] = a[i] */
+extern const RafterKernelMix rafter_mix_load2_store; /* c[i] = a[i] + b[i] */
+extern const RafterKernelMix rafter_mix_update;      /* a[i] += 1 */
+extern const RafterKernelMix rafter_mix_update4;     /* The same in four arrays at once. */
+
+typedef struct {
+    const char *name; /* "avx load2-store" */
+
+    /* `repeats` is at least 1. For a memory kernel a repeat is one pass over its streams. */
+    void (*run)(RafterKernelData *data, guint64 repeats);
+
+    RafterPrecision precision;
+    guint lanes;
+
+    /* Compute kernels. */
+    RafterOperation operation;
+    guint flops_per_repeat;
+    gboolean is_unfused; /* A multiply and an add, which stand in for the FMA on a CPU that has none. */
+
+    /* Memory kernels; NULL for the others. */
+    const RafterKernelMix *mix;
+} RafterKernel;
+
+typedef struct {
+    const RafterKernel *kernels;
+    guint n_kernels;
+    gboolean (*is_supported)(void); /* By both the CPU and the operating system; NULL if always. */
+} RafterKernelSet;
+
+/* Every RafterKernel that can run here, the portable ones included. */
+GPtrArray *rafter_kernels_available(void);
+
+/* Those of this architecture's own instruction sets, or the portable ones if it has none. */
+GPtrArray *rafter_kernels_native(void);
+
+guint rafter_kernel_vector_bits(const RafterKernel *kernel);
+
+/* How large a buffer must be for any kernel's streams to fill a working set of this size. */
+gsize rafter_kernel_buffer_bytes(gsize working_set_bytes);
+
+/* Clears the sums and sets the operands. A memory kernel's streams are laid out in `buffer`, which is page-aligned
+ * and is not written here; together they take as much of the working set as whole blocks can. */
+void rafter_kernel_prepare(const RafterKernel *kernel, RafterKernelData *data, void *buffer, gsize working_set_bytes);
+
+/* The work of one repeat. */
+typedef struct {
+    guint64 flops;
+    guint64 instruction_bytes; /* Loaded and stored. */
+    guint64 line_bytes;        /* Moved below L1, if the streams do not fit there. */
+    guint64 working_set_bytes;
+} RafterKernelWork;
+
+RafterKernelWork rafter_kernel_work(const RafterKernel *kernel, gsize working_set_bytes);
+
+/* Runs the kernel briefly, and tells whether its results are exactly those of the work that it declares. */
+gboolean rafter_kernel_verify(const RafterKernel *kernel);
