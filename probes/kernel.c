@@ -50,9 +50,17 @@ static gsize round_up_to_page(gsize bytes)
     return (bytes + RAFTER_KERNEL_PAGE_BYTES - 1) / RAFTER_KERNEL_PAGE_BYTES * RAFTER_KERNEL_PAGE_BYTES;
 }
 
+/* Streams that lie a large power of two apart compete for the same cache sets: four of them, 128 MiB apart, ran at a
+ * third of their speed on Zen 3. */
+static gsize gap_bytes(gsize bytes)
+{
+    return bytes >= 1024 * 1024 ? 17 * RAFTER_KERNEL_PAGE_BYTES : 0;
+}
+
 gsize rafter_kernel_buffer_bytes(gsize working_set_bytes)
 {
-    return round_up_to_page(working_set_bytes) + (gsize)RAFTER_KERNEL_STREAMS * RAFTER_KERNEL_PAGE_BYTES;
+    return round_up_to_page(working_set_bytes) +
+           RAFTER_KERNEL_STREAMS * (RAFTER_KERNEL_PAGE_BYTES + gap_bytes(working_set_bytes));
 }
 
 static gsize stream_bytes(const RafterKernelMix *mix, gsize working_set_bytes)
@@ -83,8 +91,9 @@ void rafter_kernel_prepare(const RafterKernel *kernel, RafterKernelData *data, v
     /* A load waits for a recent store to the same offset in another page. Streams that all start on a page keep
      * their loads ahead of such stores. */
     data->stream_bytes = stream_bytes(kernel->mix, working_set_bytes);
+    gsize stride_bytes = round_up_to_page(data->stream_bytes) + gap_bytes(data->stream_bytes);
     for (guint i = 0; i < kernel->mix->streams; i++)
-        data->streams[i] = (double *)buffer + i * round_up_to_page(data->stream_bytes) / sizeof(double);
+        data->streams[i] = (double *)buffer + i * stride_bytes / sizeof(double);
 }
 
 RafterKernelWork rafter_kernel_work(const RafterKernel *kernel, gsize working_set_bytes)

@@ -60,7 +60,7 @@ enum {
         (void)one;                                                                                                     \
         UNROLLED for (int i = 0; i < VECTORS; i++) sums[i] = *(Fp64Vector *)&data->sums[i];                            \
         do {                                                                                                           \
-            double *starts[] = {data->streams[0], data->streams[1], data->streams[2], data->streams[3]};   \
+            double *starts[] = {data->streams[0], data->streams[1], data->streams[2], data->streams[3]};               \
             gsize length = data->stream_bytes / sizeof(Fp64Vector);                                                    \
             for (gsize block = 0; block < length; block += VECTORS) {                                                  \
                 UNROLLED for (int i = 0; i < VECTORS; i++)                                                             \
@@ -116,10 +116,14 @@ static const RafterKernel kernels[] = {
     {"portable fp32 scalar add", portable_fp32_scalar_add, RAFTER_PRECISION_FP32, 1, RAFTER_OPERATION_ADD, FLOPS(1, 1)},
     {"portable fp64 vector add", portable_fp64_vector_add, RAFTER_PRECISION_FP64, 2, RAFTER_OPERATION_ADD, FLOPS(2, 1)},
     {"portable fp32 vector add", portable_fp32_vector_add, RAFTER_PRECISION_FP32, 4, RAFTER_OPERATION_ADD, FLOPS(4, 1)},
-    {"portable fp64 scalar " FMA_NAME, portable_fp64_scalar_fma, RAFTER_PRECISION_FP64, 1, RAFTER_OPERATION_FMA, FLOPS(1, 2), UNFUSED},
-    {"portable fp32 scalar " FMA_NAME, portable_fp32_scalar_fma, RAFTER_PRECISION_FP32, 1, RAFTER_OPERATION_FMA, FLOPS(1, 2), UNFUSED},
-    {"portable fp64 vector " FMA_NAME, portable_fp64_vector_fma, RAFTER_PRECISION_FP64, 2, RAFTER_OPERATION_FMA, FLOPS(2, 2), UNFUSED},
-    {"portable fp32 vector " FMA_NAME, portable_fp32_vector_fma, RAFTER_PRECISION_FP32, 4, RAFTER_OPERATION_FMA, FLOPS(4, 2), UNFUSED},
+    {"portable fp64 scalar " FMA_NAME, portable_fp64_scalar_fma, RAFTER_PRECISION_FP64, 1, RAFTER_OPERATION_FMA,
+     FLOPS(1, 2), UNFUSED},
+    {"portable fp32 scalar " FMA_NAME, portable_fp32_scalar_fma, RAFTER_PRECISION_FP32, 1, RAFTER_OPERATION_FMA,
+     FLOPS(1, 2), UNFUSED},
+    {"portable fp64 vector " FMA_NAME, portable_fp64_vector_fma, RAFTER_PRECISION_FP64, 2, RAFTER_OPERATION_FMA,
+     FLOPS(2, 2), UNFUSED},
+    {"portable fp32 vector " FMA_NAME, portable_fp32_vector_fma, RAFTER_PRECISION_FP32, 4, RAFTER_OPERATION_FMA,
+     FLOPS(4, 2), UNFUSED},
     {"portable load", portable_load, RAFTER_PRECISION_FP64, 2, .mix = &rafter_mix_load},
     {"portable copy", portable_copy, RAFTER_PRECISION_FP64, 2, .mix = &rafter_mix_copy},
     {"portable load2-store", portable_load2_store, RAFTER_PRECISION_FP64, 2, .mix = &rafter_mix_load2_store},

@@ -21,8 +21,10 @@ MEMORY_KERNEL(avx_update4, vex, "ymm", 32, 4, VEX_UPDATE4("ymm"))
 static const RafterKernel kernels[] = {
     {"avx fp64 add", avx_fp64_add, RAFTER_PRECISION_FP64, 4, RAFTER_OPERATION_ADD, FLOPS(4, 1)},
     {"avx fp32 add", avx_fp32_add, RAFTER_PRECISION_FP32, 8, RAFTER_OPERATION_ADD, FLOPS(8, 1)},
-    {"avx fp64 multiply-add", avx_fp64_multiply_add, RAFTER_PRECISION_FP64, 4, RAFTER_OPERATION_FMA, FLOPS(4, 2), .is_unfused = TRUE},
-    {"avx fp32 multiply-add", avx_fp32_multiply_add, RAFTER_PRECISION_FP32, 8, RAFTER_OPERATION_FMA, FLOPS(8, 2), .is_unfused = TRUE},
+    {"avx fp64 multiply-add", avx_fp64_multiply_add, RAFTER_PRECISION_FP64, 4, RAFTER_OPERATION_FMA, FLOPS(4, 2),
+     .is_unfused = TRUE},
+    {"avx fp32 multiply-add", avx_fp32_multiply_add, RAFTER_PRECISION_FP32, 8, RAFTER_OPERATION_FMA, FLOPS(8, 2),
+     .is_unfused = TRUE},
     {"avx load", avx_load, RAFTER_PRECISION_FP64, 4, .mix = &rafter_mix_load},
     {"avx copy", avx_copy, RAFTER_PRECISION_FP64, 4, .mix = &rafter_mix_copy},
     {"avx load2-store", avx_load2_store, RAFTER_PRECISION_FP64, 4, .mix = &rafter_mix_load2_store},

@@ -17,8 +17,10 @@ COMPUTE_KERNEL(scalar_fp32_multiply_add, sse, "xmm",
 static const RafterKernel kernels[] = {
     {"scalar fp64 add", scalar_fp64_add, RAFTER_PRECISION_FP64, 1, RAFTER_OPERATION_ADD, FLOPS(1, 1)},
     {"scalar fp32 add", scalar_fp32_add, RAFTER_PRECISION_FP32, 1, RAFTER_OPERATION_ADD, FLOPS(1, 1)},
-    {"scalar fp64 multiply-add", scalar_fp64_multiply_add, RAFTER_PRECISION_FP64, 1, RAFTER_OPERATION_FMA, FLOPS(1, 2), .is_unfused = TRUE},
-    {"scalar fp32 multiply-add", scalar_fp32_multiply_add, RAFTER_PRECISION_FP32, 1, RAFTER_OPERATION_FMA, FLOPS(1, 2), .is_unfused = TRUE},
+    {"scalar fp64 multiply-add", scalar_fp64_multiply_add, RAFTER_PRECISION_FP64, 1, RAFTER_OPERATION_FMA, FLOPS(1, 2),
+     .is_unfused = TRUE},
+    {"scalar fp32 multiply-add", scalar_fp32_multiply_add, RAFTER_PRECISION_FP32, 1, RAFTER_OPERATION_FMA, FLOPS(1, 2),
+     .is_unfused = TRUE},
 };
 
 const RafterKernelSet rafter_kernels_scalar = {kernels, G_N_ELEMENTS(kernels), NULL};

@@ -33,8 +33,10 @@ MEMORY_KERNEL(sse2_update4, sse, "xmm", 16, 4, STREAMS_4(UPDATE))
 static const RafterKernel kernels[] = {
     {"sse2 fp64 add", sse2_fp64_add, RAFTER_PRECISION_FP64, 2, RAFTER_OPERATION_ADD, FLOPS(2, 1)},
     {"sse2 fp32 add", sse2_fp32_add, RAFTER_PRECISION_FP32, 4, RAFTER_OPERATION_ADD, FLOPS(4, 1)},
-    {"sse2 fp64 multiply-add", sse2_fp64_multiply_add, RAFTER_PRECISION_FP64, 2, RAFTER_OPERATION_FMA, FLOPS(2, 2), .is_unfused = TRUE},
-    {"sse2 fp32 multiply-add", sse2_fp32_multiply_add, RAFTER_PRECISION_FP32, 4, RAFTER_OPERATION_FMA, FLOPS(4, 2), .is_unfused = TRUE},
+    {"sse2 fp64 multiply-add", sse2_fp64_multiply_add, RAFTER_PRECISION_FP64, 2, RAFTER_OPERATION_FMA, FLOPS(2, 2),
+     .is_unfused = TRUE},
+    {"sse2 fp32 multiply-add", sse2_fp32_multiply_add, RAFTER_PRECISION_FP32, 4, RAFTER_OPERATION_FMA, FLOPS(4, 2),
+     .is_unfused = TRUE},
     {"sse2 load", sse2_load, RAFTER_PRECISION_FP64, 2, .mix = &rafter_mix_load},
     {"sse2 copy", sse2_copy, RAFTER_PRECISION_FP64, 2, .mix = &rafter_mix_copy},
     {"sse2 load2-store", sse2_load2_store, RAFTER_PRECISION_FP64, 2, .mix = &rafter_mix_load2_store},

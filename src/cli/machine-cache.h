@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/progress.h"
+#include "probe/host.h"
 
 #include <gio/gio.h>
 
@@ -9,3 +10,9 @@
  * written is no failure. The calling thread keeps its affinity, and no thread is left running. */
 RafterMachine *rafter_machine_cache_obtain(GCancellable *cancellable, RafterProgressFunc progress,
                                            gpointer progress_data, GError **error);
+
+/* Replaces the cached roofs of this host. */
+gboolean rafter_machine_cache_store(const RafterHost *host, const RafterMachine *machine, GError **error);
+
+/* Writes a file that holds only this machine. */
+gboolean rafter_machine_save(const RafterMachine *machine, const char *path, GError **error);

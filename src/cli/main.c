@@ -15,6 +15,7 @@ typedef struct {
 
 static const Command commands[] = {
     {"open", rafter_command_open, N_("Open profiles in the window (the default)")},
+    {"probe", rafter_command_probe, N_("Measure this machine’s roofs")},
 };
 
 static int print(const GString *text)

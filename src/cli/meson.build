@@ -1,8 +1,11 @@
 # The top meson.build declares the executable, so that it lies at the top of the build folder.
 rafter_cli = files(
   'common.c',
+  'machine-cache.c',
   'main.c',
   'open.c',
+  'probe.c',
+  'progress.c',
 )
 
 rafter_cli_dependencies = [chart_dep, model_dep, probe_dep, record_dep]

@@ -1,11 +1,13 @@
 #include "cli/progress.h"
 
+#include "cli/common.h"
 #include "model/error.h"
+#include "model/json-writer.h"
+#include "model/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gi18n-lib.h>
-#include <json-glib/json-glib.h>
 #include <signal.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -34,7 +36,7 @@ gboolean rafter_progress_display_check_fd(int progress_fd, GError **error)
         return TRUE;
 
     g_set_error(error, RAFTER_ERROR, RAFTER_ERROR_FAILED,
-                _("--progress-fd needs a descriptor that is open for writing, and %d is not"), progress_fd);
+                _("--progress-fd needs a descriptor that is open for writing, and %d is not."), progress_fd);
     return FALSE;
 }
 
@@ -49,51 +51,40 @@ RafterProgressDisplay *rafter_progress_display_new(int progress_fd)
     return display;
 }
 
-static void add_string(JsonObject *object, const char *name, const char *value)
+static void write_roof(RafterJsonWriter *writer, const RafterRoof *roof)
 {
-    if (value != NULL)
-        json_object_set_string_member(object, name, value);
-}
-
-static JsonArray *roofs_to_json(const RafterMachine *machine)
-{
-    JsonArray *array = json_array_new();
-
-    for (guint i = 0; i < machine->roofs->len; i++) {
-        const RafterRoof *roof = machine->roofs->pdata[i];
-        JsonObject *object = json_object_new();
-
-        add_string(object, "name", roof->name);
-        if (roof->kind == RAFTER_ROOF_COMPUTE) {
-            add_string(object, "kind", "compute");
-            add_string(object, "precision", rafter_precision_name(roof->precision));
-            add_string(object, "operation", rafter_operation_name(roof->operation));
-            json_object_set_int_member(object, "lanes", roof->lanes);
-        } else {
-            add_string(object, "kind", "memory");
-            add_string(object, "level", rafter_level_name(roof->level));
-        }
-        json_object_set_int_member(object, "threads", roof->threads);
-        json_object_set_double_member(object, "value", roof->value.value);
-        json_array_add_object_element(array, object);
+    rafter_json_begin_object(writer, NULL);
+    rafter_json_write_string(writer, "name", roof->name);
+    rafter_json_write_string(writer, "kind", rafter_roof_kind_name(roof->kind));
+    if (roof->kind == RAFTER_ROOF_COMPUTE) {
+        rafter_json_write_string(writer, "precision", rafter_precision_name(roof->precision));
+        rafter_json_write_string(writer, "operation", rafter_operation_name(roof->operation));
+        rafter_json_write_number(writer, "lanes", roof->lanes);
+    } else {
+        rafter_json_write_string(writer, "level", rafter_level_name(roof->level));
     }
-    return array;
+    rafter_json_write_number(writer, "threads", roof->threads);
+    rafter_json_write_number(writer, "value", roof->value.value);
+    rafter_json_end_object(writer);
 }
 
 static char *progress_to_json_line(const RafterProgress *progress)
 {
-    g_autoptr(JsonObject) object = json_object_new();
+    RafterJsonWriter writer = {.text = g_string_new(NULL), .one_line = TRUE};
 
-    add_string(object, "phase", progress->phase);
-    add_string(object, "message", progress->message);
+    rafter_json_begin_object(&writer, NULL);
+    rafter_json_write_string(&writer, "phase", progress->phase);
+    rafter_json_write_string(&writer, "message", progress->message);
     if (progress->fraction >= 0)
-        json_object_set_double_member(object, "fraction", MIN(progress->fraction, 1));
-    if (progress->machine != NULL)
-        json_object_set_array_member(object, "roofs", roofs_to_json(progress->machine));
-
-    g_autoptr(JsonNode) node = json_node_init_object(json_node_alloc(), object);
-    g_autofree char *text = json_to_string(node, FALSE);
-    return g_strconcat(text, "\n", NULL);
+        rafter_json_write_number(&writer, "fraction", MIN(progress->fraction, 1));
+    if (progress->machine != NULL) {
+        rafter_json_begin_array(&writer, "roofs");
+        for (guint i = 0; i < progress->machine->roofs->len; i++)
+            write_roof(&writer, progress->machine->roofs->pdata[i]);
+        rafter_json_end_array(&writer);
+    }
+    rafter_json_end_object(&writer);
+    return g_string_free(writer.text, FALSE);
 }
 
 static gboolean write_all(int fd, const char *text)
@@ -146,31 +137,19 @@ static guint terminal_columns(void)
     return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : DEFAULT_COLUMNS;
 }
 
-static void truncate_to_columns(GString *line, guint columns)
-{
-    guint used = 0;
-
-    for (const char *next = line->str; *next != '\0'; next = g_utf8_next_char(next)) {
-        used += g_unichar_iswide(g_utf8_get_char(next)) ? 2 : 1;
-        if (used > columns) {
-            g_string_truncate(line, next - line->str);
-            return;
-        }
-    }
-}
-
 static void draw_bar(RafterProgressDisplay *display, const RafterProgress *progress)
 {
     double fraction = MIN(progress->fraction, 1);
+    g_autofree char *message = rafter_text_printable(progress->message);
     g_autoptr(GString) line = g_string_new("[");
 
     for (int i = 0; i < BAR_COLUMNS; i++)
         g_string_append_c(line, i < (int)(fraction * BAR_COLUMNS) ? '#' : '-');
-    g_string_append_printf(line, "] %3d %%  %s", (int)(fraction * 100), progress->message);
+    g_string_append_printf(line, "] %3d %%  %s", (int)(fraction * 100), message);
 
     /* A line that wraps could not be drawn over. */
-    truncate_to_columns(line, terminal_columns() - 1);
-    g_printerr("\r%s\033[K", line->str);
+    g_autofree char *fitted = rafter_text_ellipsize(line->str, MAX(terminal_columns(), 2) - 1);
+    g_printerr("\r%s\033[K", fitted);
     display->bar_is_standing = TRUE;
 }
 
@@ -194,7 +173,7 @@ void rafter_progress_display_update(const RafterProgress *progress, gpointer dis
     if (wants_bar)
         draw_bar(self, progress);
     else if (is_new_phase)
-        g_printerr("%s\n", progress->message);
+        rafter_cli_message("%s", progress->message);
 }
 
 void rafter_progress_display_clear(RafterProgressDisplay *display)

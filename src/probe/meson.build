@@ -1,1 +1,17 @@
-probe_dep = declare_dependency(include_directories: project_includes, dependencies: [gio_dep, math_dep])
+hwloc_dep = dependency('hwloc', version: '>= 2.4', include_type: 'system')
+
+probe_library = static_library('rafter-probe',
+  files(
+    'allowance.c',
+    'host.c',
+    'plan.c',
+    'probe.c',
+    'results.c',
+    'team.c',
+    'trial.c',
+    'working-set.c',
+  ),
+  dependencies: [hwloc_dep, kernels_dep, model_dep],
+)
+
+probe_dep = declare_dependency(link_with: probe_library, dependencies: [hwloc_dep, kernels_dep, model_dep])

@@ -1,0 +1,78 @@
+#include "cli/machine-cache.h"
+
+#include "model/error.h"
+#include "model/file.h"
+#include "probe/probe.h"
+
+#include <errno.h>
+#include <glib/gi18n-lib.h>
+
+/* Nodes that share a home folder may give different CPUs one name, as virtual machines do, so the key also holds the
+ * caches and the instruction sets. */
+static char *cache_path(const RafterHost *host)
+{
+    g_autoptr(RafterMachine) machine = rafter_host_describe(host);
+    g_autoptr(GPtrArray) kernels = rafter_kernels_native();
+    g_autoptr(GString) key = g_string_new(machine->name);
+
+    g_string_append_printf(key, "\n%d %s %u %u", RAFTER_PROBE_METHOD, machine->topology.cpu_set,
+                           machine->topology.cores, rafter_host_threads(host));
+    for (guint i = 0; i < machine->caches->len; i++)
+        g_string_append_printf(key, " %" G_GUINT64_FORMAT, g_array_index(machine->caches, RafterCache, i).size_bytes);
+    for (guint i = 0; i < kernels->len; i++)
+        g_string_append_printf(key, "\n%s", ((const RafterKernel *)kernels->pdata[i])->name);
+
+    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, key->str, -1);
+    g_autofree char *name = g_strdup_printf("machine-%.16s.rafter", digest);
+    return g_build_filename(g_get_user_cache_dir(), "rafter", name, NULL);
+}
+
+static RafterMachine *load_cached(const RafterHost *host, GCancellable *cancellable)
+{
+    g_autofree char *path = cache_path(host);
+    g_autoptr(RafterProfile) profile = rafter_profile_load(path, cancellable, NULL);
+
+    return profile != NULL && profile->machine->roofs->len > 0 ? rafter_machine_copy(profile->machine) : NULL;
+}
+
+gboolean rafter_machine_save(const RafterMachine *machine, const char *path, GError **error)
+{
+    g_autoptr(RafterProfile) profile = rafter_profile_new();
+
+    rafter_profile_take_machine(profile, rafter_machine_copy(machine));
+    return rafter_profile_save(profile, path, error);
+}
+
+gboolean rafter_machine_cache_store(const RafterHost *host, const RafterMachine *machine, GError **error)
+{
+    g_autofree char *path = cache_path(host);
+    g_autofree char *folder = g_path_get_dirname(path);
+
+    if (g_mkdir_with_parents(folder, 0700) != 0) {
+        const char *reason = g_strerror(errno);
+        g_autofree char *name = g_filename_display_name(folder);
+
+        g_set_error(error, RAFTER_ERROR, RAFTER_ERROR_FAILED,
+                    _("Cannot create “%s”: %s. Set XDG_CACHE_HOME to a folder that you can write to."), name, reason);
+        return FALSE;
+    }
+    return rafter_machine_save(machine, path, error);
+}
+
+RafterMachine *rafter_machine_cache_obtain(GCancellable *cancellable, RafterProgressFunc progress,
+                                           gpointer progress_data, GError **error)
+{
+    g_autoptr(RafterHost) host = rafter_host_detect(error);
+    if (host == NULL)
+        return NULL;
+
+    RafterMachine *machine = load_cached(host, cancellable);
+    if (machine != NULL)
+        return machine;
+
+    machine = rafter_probe(host, rafter_host_threads(host), RAFTER_PROBE_QUICK_SECONDS, cancellable, progress,
+                           progress_data, error);
+    if (machine != NULL)
+        rafter_machine_cache_store(host, machine, NULL);
+    return machine;
+}

@@ -1,0 +1,186 @@
+#include "probe/team.h"
+
+#include "model/error.h"
+#include "model/text.h"
+#include "probe/trial.h"
+
+#include <errno.h>
+#include <glib/gi18n-lib.h>
+#include <sys/mman.h>
+
+#define HUGE_PAGE_BYTES ((gsize)2 * 1024 * 1024)
+
+/* The part of its time that a thread must have had its CPU for the machine to pass as idle. */
+#define IDLE_SHARE 0.85
+
+typedef struct {
+    RafterTeam *team;
+    guint index;
+    GThread *thread;
+    GAsyncQueue *orders; /* A RafterMeasurement, or the worker itself to make it end. */
+    void *mapping;
+    gsize mapping_bytes;
+    double *buffer;
+    gsize buffer_bytes;
+    gboolean is_pinned;
+} Worker;
+
+struct RafterTeam {
+    const RafterHost *host;
+    GCancellable *cancellable;
+    Worker *workers;
+    RafterTrialPart *parts;
+    guint n_workers;
+    GAsyncQueue *finished; /* A Worker, for each order that was carried out. */
+    int arrived;
+    double awake_seconds, cpu_seconds;
+};
+
+static gboolean pin(const RafterHost *host, hwloc_obj_t cpu)
+{
+    /* On another machine's topology hwloc does nothing, and reports success. */
+    return hwloc_topology_is_thissystem(host->topology) &&
+           hwloc_set_cpubind(host->topology, cpu->cpuset, HWLOC_CPUBIND_THREAD) == 0;
+}
+
+/* The first touch places a page on the toucher's NUMA node. Not zeros, whose stores some CPUs leave out. */
+static void touch_buffer(Worker *worker)
+{
+    gsize page_length = HUGE_PAGE_BYTES / sizeof(double);
+
+    for (gsize page = 0; page < worker->buffer_bytes / HUGE_PAGE_BYTES; page++) {
+        if (g_cancellable_is_cancelled(worker->team->cancellable))
+            return;
+        for (gsize i = 0; i < page_length; i++)
+            worker->buffer[page * page_length + i] = 1;
+    }
+}
+
+static gpointer work(gpointer data)
+{
+    Worker *worker = data;
+    RafterTeam *team = worker->team;
+
+    worker->is_pinned = pin(team->host, team->host->cpus->pdata[worker->index]);
+    touch_buffer(worker);
+    for (;;) {
+        g_async_queue_push(team->finished, worker);
+
+        gpointer order = g_async_queue_pop(worker->orders);
+        if (order == worker)
+            return NULL;
+        team->parts[worker->index] = rafter_trial_run_part(order, worker->index, worker->buffer, &team->arrived);
+    }
+}
+
+/* Huge pages spare the TLB, and are contiguous, so a working set spreads evenly over a cache's sets. */
+static gboolean map_buffer(Worker *worker, gsize bytes, GError **error)
+{
+    gsize buffer_bytes = (bytes + HUGE_PAGE_BYTES - 1) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES;
+    gsize mapping_bytes = buffer_bytes + HUGE_PAGE_BYTES;
+    char *mapping = mmap(NULL, mapping_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+    if (mapping == MAP_FAILED) {
+        const char *reason = g_strerror(errno);
+        g_autofree char *size = rafter_text_quantity((double)bytes, "B");
+
+        g_set_error(error, RAFTER_ERROR, RAFTER_ERROR_FAILED,
+                    _("Cannot allocate %s to measure the memory: %s. Free some memory, or raise the limit."), size,
+                    reason);
+        return FALSE;
+    }
+    worker->mapping = mapping;
+    worker->mapping_bytes = mapping_bytes;
+    worker->buffer = (double *)(mapping + (-(guintptr)mapping % HUGE_PAGE_BYTES));
+    worker->buffer_bytes = buffer_bytes;
+    madvise(worker->buffer, buffer_bytes, MADV_HUGEPAGE);
+    return TRUE;
+}
+
+static gboolean start_worker(Worker *worker, GError **error)
+{
+    worker->thread = g_thread_try_new("rafter-probe", work, worker, error);
+    if (worker->thread == NULL)
+        g_prefix_error(error, _("Cannot start %u threads; ask for fewer with --threads: "), worker->team->n_workers);
+    return worker->thread != NULL;
+}
+
+static void wait_for_workers(RafterTeam *team, guint count)
+{
+    for (guint i = 0; i < count; i++)
+        g_async_queue_pop(team->finished);
+}
+
+RafterTeam *rafter_team_new(const RafterHost *host, const RafterPlan *plan, GCancellable *cancellable, GError **error)
+{
+    g_autoptr(RafterTeam) team = g_new0(RafterTeam, 1);
+
+    team->host = host;
+    team->cancellable = cancellable;
+    team->n_workers = rafter_plan_threads(plan);
+    team->workers = g_new0(Worker, team->n_workers);
+    team->parts = g_new0(RafterTrialPart, team->n_workers);
+    team->finished = g_async_queue_new();
+    for (guint i = 0; i < team->n_workers; i++) {
+        Worker *worker = &team->workers[i];
+
+        *worker = (Worker){.team = team, .index = i, .orders = g_async_queue_new()};
+        if (!map_buffer(worker, rafter_plan_buffer_bytes(plan, i), error) || !start_worker(worker, error))
+            return NULL;
+    }
+    wait_for_workers(team, team->n_workers);
+    return g_cancellable_set_error_if_cancelled(cancellable, error) ? NULL : g_steal_pointer(&team);
+}
+
+static void worker_clear(Worker *worker)
+{
+    if (worker->thread != NULL) {
+        g_async_queue_push(worker->orders, worker);
+        g_thread_join(worker->thread);
+    }
+    if (worker->mapping != NULL)
+        munmap(worker->mapping, worker->mapping_bytes);
+    g_clear_pointer(&worker->orders, g_async_queue_unref);
+}
+
+void rafter_team_free(RafterTeam *team)
+{
+    for (guint i = 0; i < team->n_workers; i++)
+        worker_clear(&team->workers[i]);
+    g_async_queue_unref(team->finished);
+    g_free(team->workers);
+    g_free(team->parts);
+    g_free(team);
+}
+
+double rafter_team_run_trial(RafterTeam *team, const RafterMeasurement *measurement)
+{
+    g_atomic_int_set(&team->arrived, 0);
+    for (guint i = 0; i < measurement->threads; i++)
+        g_async_queue_push(team->workers[i].orders, (gpointer)measurement);
+    wait_for_workers(team, measurement->threads);
+
+    for (guint i = 0; i < measurement->threads; i++) {
+        team->awake_seconds += team->parts[i].awake_seconds;
+        team->cpu_seconds += team->parts[i].cpu_seconds;
+    }
+    return rafter_trial_rate(measurement, team->parts);
+}
+
+void rafter_team_add_warnings(const RafterTeam *team, GPtrArray **warnings)
+{
+    gboolean all_pinned = TRUE;
+
+    for (guint i = 0; i < team->n_workers; i++)
+        all_pinned = all_pinned && team->workers[i].is_pinned;
+    if (!all_pinned) {
+        rafter_warnings_add(
+            warnings, "threads-not-pinned",
+            N_("The measuring threads could not be pinned to their CPUs, so the roofs may be too low."));
+    }
+    if (team->cpu_seconds < IDLE_SHARE * team->awake_seconds) {
+        rafter_warnings_add(warnings, "machine-busy",
+                            N_("Other work ran while the machine was measured, so the roofs may be too low. "
+                               "Run “rafter probe” again when it is idle."));
+    }
+}
