@@ -1,1 +1,38 @@
-chart_dep = declare_dependency(include_directories: project_includes, dependencies: [gio_dep, math_dep])
+chart_dependencies = [
+  model_dep,
+  dependency('cairo', version: '>= 1.16', include_type: 'system'),
+  dependency('pangocairo', version: '>= 1.50', include_type: 'system'),
+]
+
+chart_library = static_library('rafter-chart',
+  'canvas.c',
+  'chart.c',
+  'describe.c',
+  'dot.c',
+  'explanation.c',
+  'export.c',
+  'fit.c',
+  'fonts.c',
+  'frame.c',
+  'geometry.c',
+  'layer-axes.c',
+  'layer-caption.c',
+  'layer-dot-labels.c',
+  'layer-dots.c',
+  'layer-edge-markers.c',
+  'layer-labels.c',
+  'layer-legend.c',
+  'layer-ridges.c',
+  'layer-roof-labels.c',
+  'layer-roofs.c',
+  'layer-zones.c',
+  'scene.c',
+  'shown-roofs.c',
+  'symbols.c',
+  'theme.c',
+  'ticks.c',
+  'view.c',
+  dependencies: chart_dependencies,
+)
+
+chart_dep = declare_dependency(link_with: chart_library, dependencies: chart_dependencies)

@@ -16,6 +16,7 @@ typedef struct {
 static const Command commands[] = {
     {"open", rafter_command_open, N_("Open profiles in the window (the default)")},
     {"probe", rafter_command_probe, N_("Measure this machine’s roofs")},
+    {"plot", rafter_command_plot, N_("Draw the chart as SVG, PDF or PNG")},
 };
 
 static int print(const GString *text)

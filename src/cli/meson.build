@@ -4,6 +4,7 @@ rafter_cli = files(
   'machine-cache.c',
   'main.c',
   'open.c',
+  'plot.c',
   'probe.c',
   'progress.c',
 )

@@ -1,0 +1,19 @@
+/* What a tooltip says about a dot, a roof or a ridge: its numbers, and what they mean. */
+#pragma once
+
+#include "chart/hit.h"
+#include "chart/scene.h"
+
+/* All text is translated, printable and plain. The arrays are never NULL. */
+typedef struct {
+    char *title;
+    char *subtitle;            /* Or NULL. */
+    GPtrArray *names, *values; /* Of its facts, in pairs. */
+    GPtrArray *remarks;
+    GPtrArray *warnings;
+} RafterExplanation;
+
+/* NULL if nothing was hit. */
+RafterExplanation *rafter_explanation_new(const RafterScene *scene, const RafterHit *hit);
+void rafter_explanation_free(RafterExplanation *explanation);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RafterExplanation, rafter_explanation_free)

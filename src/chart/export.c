@@ -1,0 +1,118 @@
+#include "chart/export.h"
+
+#include "chart/chart.h"
+#include "chart/fit.h"
+#include "model/error.h"
+
+#include <cairo-pdf.h>
+#include <cairo-svg.h>
+#include <glib/gi18n-lib.h>
+#include <string.h>
+
+/* The first four have the same widths, so an SVG's labels stay in their places on whichever system it is read. */
+#define FONT_FAMILY "Helvetica, Arial, Liberation Sans, Nimbus Sans, sans-serif"
+#define FONT_SIZE 13
+#define POINTS_PER_UNIT (72.0 / 96)
+
+static cairo_status_t append_bytes(void *output, const unsigned char *data, unsigned int length)
+{
+    g_string_append_len(output, (const char *)data, length);
+    return CAIRO_STATUS_SUCCESS;
+}
+
+static cairo_status_t draw_on(cairo_surface_t *surface, RafterChart *chart, double scale, GString *svg_text)
+{
+    cairo_t *cr = cairo_create(surface);
+    cairo_scale(cr, scale, scale);
+    rafter_chart_draw(chart, cr, svg_text);
+    cairo_status_t status = cairo_status(cr);
+    cairo_destroy(cr);
+    return status;
+}
+
+/* Destroys the surface, and returns the first failure. */
+static cairo_status_t finish(cairo_surface_t *surface, cairo_status_t status)
+{
+    cairo_surface_finish(surface);
+    if (status == CAIRO_STATUS_SUCCESS)
+        status = cairo_surface_status(surface);
+    cairo_surface_destroy(surface);
+    return status;
+}
+
+/* Nothing in the chart is drawn over text, so all of it can go last. */
+static cairo_status_t write_svg(RafterChart *chart, const RafterExport *export, GString *output)
+{
+    g_autoptr(GString) text = g_string_new("<g font-family=\"" FONT_FAMILY "\">\n");
+    cairo_surface_t *surface = cairo_svg_surface_create_for_stream(append_bytes, output, export->width, export->height);
+    cairo_svg_surface_set_document_unit(surface, CAIRO_SVG_UNIT_PX);
+    cairo_status_t status = finish(surface, draw_on(surface, chart, 1, text));
+    if (status != CAIRO_STATUS_SUCCESS)
+        return status;
+
+    const char *end = g_strrstr(output->str, "</svg>");
+    if (!end)
+        return CAIRO_STATUS_WRITE_ERROR;
+    g_string_insert(output, end - output->str, g_string_append(text, "</g>\n")->str);
+    return CAIRO_STATUS_SUCCESS;
+}
+
+static cairo_status_t write_pdf(RafterChart *chart, const RafterExport *export, GString *output)
+{
+    cairo_surface_t *surface = cairo_pdf_surface_create_for_stream(
+        append_bytes, output, export->width * POINTS_PER_UNIT, export->height * POINTS_PER_UNIT);
+    /* pdfTeX refuses to embed a later version than its own, which is 1.5. */
+    cairo_pdf_surface_restrict_to_version(surface, CAIRO_PDF_VERSION_1_5);
+    cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_CREATOR, "Rafter");
+    return finish(surface, draw_on(surface, chart, POINTS_PER_UNIT, NULL));
+}
+
+static cairo_status_t write_png(RafterChart *chart, const RafterExport *export, GString *output)
+{
+    cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, export->width * RAFTER_EXPORT_PNG_SCALE,
+                                                          export->height * RAFTER_EXPORT_PNG_SCALE);
+    cairo_status_t status = draw_on(surface, chart, RAFTER_EXPORT_PNG_SCALE, NULL);
+    if (status == CAIRO_STATUS_SUCCESS)
+        status = cairo_surface_write_to_png_stream(surface, append_bytes, output);
+    return finish(surface, status);
+}
+
+static const struct {
+    const char *extension;
+    cairo_status_t (*write)(RafterChart *chart, const RafterExport *export, GString *output);
+} formats[RAFTER_N_EXPORT_FORMATS] = {
+    [RAFTER_EXPORT_SVG] = {".svg", write_svg},
+    [RAFTER_EXPORT_PDF] = {".pdf", write_pdf},
+    [RAFTER_EXPORT_PNG] = {".png", write_png},
+};
+
+gboolean rafter_export_format_of(const char *path, RafterExportFormat *format)
+{
+    const char *extension = strrchr(path, '.');
+    for (RafterExportFormat i = 0; extension && i < RAFTER_N_EXPORT_FORMATS; i++) {
+        if (g_ascii_strcasecmp(extension, formats[i].extension) == 0) {
+            *format = i;
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+GBytes *rafter_export_chart(const RafterAnalysis *analysis, const RafterExport *export, GError **error)
+{
+    g_autoptr(RafterChart) chart =
+        rafter_chart_new(analysis, &(RafterChartStyle){FONT_FAMILY, FONT_SIZE, .titled = TRUE});
+    rafter_chart_set_size(chart, export->width, export->height);
+    rafter_chart_choose_roofs(chart, NULL, export->all_roofs);
+    RafterView view = rafter_fit_scene(rafter_chart_get_scene(chart));
+    rafter_chart_set_view(chart, &view);
+
+    g_autoptr(GString) output = g_string_new(NULL);
+    cairo_status_t status = formats[export->format].write(chart, export, output);
+    if (status != CAIRO_STATUS_SUCCESS) {
+        g_set_error(error, RAFTER_ERROR, RAFTER_ERROR_FAILED, _("Cannot draw the chart: %s. Try a smaller size."),
+                    cairo_status_to_string(status));
+        return NULL;
+    }
+    return g_string_free_to_bytes(g_steal_pointer(&output));
+}

@@ -1,0 +1,107 @@
+#include "chart/fit.h"
+
+#include <math.h>
+
+/* In decades. The room beside the ridges is for the roofs' labels, and that below the dots for the zones'. */
+#define ROOM_BEFORE_RIDGES 0.9
+#define ROOM_AFTER_RIDGES 0.8
+#define ROOM_BELOW_MAIN_ROOF 1.5
+#define ROOM_BELOW_DOTS 0.2
+#define LEAST_MARGIN 0.2
+#define LEAST_SPAN 1.5
+
+#define MARGIN_FRACTION 0.09
+
+static const RafterRange no_range = {INFINITY, -INFINITY};
+
+static void include(RafterRange *range, double decades)
+{
+    range->low = fmin(range->low, decades);
+    range->high = fmax(range->high, decades);
+}
+
+static void include_dot(RafterView *view, const RafterDot *dot)
+{
+    include(&view->x, dot->decades.x);
+    include(&view->y, dot->decades.y);
+    include(&view->y, dot->decades.y - ROOM_BELOW_DOTS);
+}
+
+static gboolean is_empty(RafterRange range)
+{
+    return range.low > range.high;
+}
+
+static double margin_of(RafterRange range)
+{
+    return fmax(MARGIN_FRACTION * (range.high - range.low), LEAST_MARGIN);
+}
+
+static RafterRange with_margins(RafterRange range)
+{
+    double margin = fmax(margin_of(range), (LEAST_SPAN - (range.high - range.low)) / 2);
+    return (RafterRange){range.low - margin, range.high + margin};
+}
+
+static void include_ridges(RafterView *view, const RafterScene *scene)
+{
+    const RafterShownRoof *fastest = rafter_scene_highest(scene, RAFTER_ROOF_MEMORY);
+    const RafterShownRoof *slowest = rafter_scene_lowest(scene, RAFTER_ROOF_MEMORY);
+    const RafterShownRoof *top = rafter_scene_highest(scene, RAFTER_ROOF_COMPUTE);
+    if (!fastest || !slowest || !top || !scene->main_roof)
+        return;
+    RafterPoint first = rafter_scene_ridge(scene, fastest);
+    include(&view->x, first.x - ROOM_BEFORE_RIDGES + LEAST_MARGIN);
+    include(&view->x, top->decades - slowest->decades + ROOM_AFTER_RIDGES - LEAST_MARGIN);
+    include(&view->y, first.y - ROOM_BELOW_MAIN_ROOF + LEAST_MARGIN);
+}
+
+static void include_roofs(RafterView *view, const RafterScene *scene)
+{
+    for (guint i = 0; i < scene->roofs->len; i++) {
+        const RafterShownRoof *shown = &g_array_index(scene->roofs, RafterShownRoof, i);
+        if (shown->roof->kind == RAFTER_ROOF_COMPUTE)
+            include(&view->y, shown->decades);
+        else if (!scene->main_roof)
+            include(&view->y, shown->decades + (view->x.low + view->x.high) / 2);
+    }
+}
+
+RafterView rafter_fit_scene(const RafterScene *scene)
+{
+    RafterView view = {no_range, no_range};
+    for (guint i = 0; i < scene->dots->len; i++) {
+        const RafterDot *dot = &g_array_index(scene->dots, RafterDot, i);
+        if ((dot->fitted && !dot->absurd) || dot == scene->selected)
+            include_dot(&view, dot);
+    }
+    include_ridges(&view, scene);
+    if (is_empty(view.x))
+        view.x = (RafterRange){-1.5, 1.5};
+    include_roofs(&view, scene);
+    if (is_empty(view.y))
+        view.y = (RafterRange){8.5, 11.5};
+    return rafter_view_clamp(&(RafterView){with_margins(view.x), with_margins(view.y)});
+}
+
+static void reveal(RafterRange *range, double decades)
+{
+    if (decades >= range->low && decades <= range->high)
+        return;
+    include(range, decades);
+    double margin = margin_of(*range);
+    include(range, decades - margin);
+    include(range, decades + margin);
+}
+
+RafterView rafter_fit_selection(const RafterScene *scene, const RafterView *view, gboolean with_roof)
+{
+    RafterView wider = *view;
+    if (!scene->selected)
+        return wider;
+    reveal(&wider.x, scene->selected->decades.x);
+    reveal(&wider.y, scene->selected->decades.y);
+    if (with_roof && scene->main_roof)
+        reveal(&wider.y, log10(scene->main_roof->value.value));
+    return rafter_view_clamp(&wider);
+}

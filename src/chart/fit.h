@@ -1,0 +1,11 @@
+/* Choosing a view. */
+#pragma once
+
+#include "chart/scene.h"
+#include "chart/view.h"
+
+/* The view that holds the ridges, the roofs, the selected dot and the dots with 95 % of the plotted time. */
+RafterView rafter_fit_scene(const RafterScene *scene);
+
+/* The view widened, if it must be, to hold the selected dot and, `with_roof`, its top roof. */
+RafterView rafter_fit_selection(const RafterScene *scene, const RafterView *view, gboolean with_roof);

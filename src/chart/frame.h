@@ -1,0 +1,84 @@
+/* A scene arranged for one size and view: what the layers share. */
+#pragma once
+
+#include "chart/canvas.h"
+#include "chart/hit.h"
+#include "chart/scene.h"
+#include "chart/view.h"
+
+/* A dot in view. */
+typedef struct {
+    const RafterDot *dot;
+    RafterPoint centre;
+    double radius;
+} RafterMark;
+
+/* The part of a roof that is in view, from left to right. */
+typedef struct {
+    const RafterShownRoof *shown;
+    RafterSegment segment;
+} RafterRoofLine;
+
+typedef struct {
+    const RafterShownRoof *memory;
+    RafterPoint centre;
+} RafterRidge;
+
+/* An arrowhead on the edge of the plot, for the dots that lie beyond it there. */
+typedef struct {
+    const RafterDot *heaviest;
+    guint count;
+    RafterPoint centre;
+    double angle;
+} RafterEdgeMarker;
+
+/* Text inside the plot. No two overlap, and none covers a hot dot. */
+typedef struct {
+    char *text;
+    RafterFont font;
+    RafterColour colour;
+    RafterBox box;
+    RafterAlign align;    /* The end that stays put if a reader of an SVG has a narrower font. */
+    gboolean on_plate;    /* Hides the lines beneath it. */
+    RafterSegment leader; /* Of no length if there is none. */
+    RafterHit subject;
+} RafterLabel;
+
+typedef struct {
+    const RafterScene *scene;
+    const RafterTheme *theme;
+    RafterFonts *fonts;
+    RafterView view;
+    gboolean titled;              /* Names the program, as an export must. */
+    const RafterVerdict *hovered; /* Or NULL. */
+
+    RafterRect bounds;
+    RafterRect plot; /* Depends on neither the view nor the selection. */
+    RafterRect caption, legend;
+
+    GArray *marks; /* Heaviest first. */
+    GArray *roof_lines, *ridges, *edge_markers, *labels;
+} RafterFrame;
+
+void rafter_frame_init(RafterFrame *frame);
+void rafter_frame_clear(RafterFrame *frame);
+
+/* Forgets the arrangement, and gives the plot all the room but a margin. */
+void rafter_frame_reset(RafterFrame *frame);
+
+RafterPoint rafter_frame_project(const RafterFrame *frame, RafterPoint decades);
+
+/* A box for this text, with its padding, centred on the origin. */
+RafterBox rafter_frame_measure_label(const RafterFrame *frame, RafterFont font, const char *text);
+
+/* Whether a label may go here: inside the plot, and over no label, leader line, hot dot, ridge or edge marker. */
+gboolean rafter_frame_is_free(const RafterFrame *frame, const RafterBox *box);
+
+/* The roofs that run through a box, and the dots that it covers. */
+guint rafter_frame_count_roofs(const RafterFrame *frame, const RafterBox *box);
+guint rafter_frame_count_marks(const RafterFrame *frame, const RafterBox *box);
+
+/* The radius that a mark takes with its selection ring and its flag. */
+double rafter_mark_reach(const RafterMark *mark);
+
+RafterColour rafter_frame_roof_colour(const RafterFrame *frame, const RafterShownRoof *shown);

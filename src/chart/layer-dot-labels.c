@@ -1,0 +1,135 @@
+/* Names the hot dots, heaviest first, each at the cheapest free place on rings around it. */
+#include "chart/describe.h"
+#include "chart/layer.h"
+
+#include <math.h>
+
+#define DIRECTIONS 24
+#define LEADER_CLEARANCE 1.5
+
+/* When a zoom leaves no more dots than this in view, the light ones are named too. */
+#define MOST_DOTS_ALL_NAMED 8
+
+/* Costs, in units of leader length. */
+#define COST_CROSSED_ROOF 45
+#define COST_COVERED_DOT 25
+#define COST_CROSSED_LEADER 90
+#define COST_PIERCED_DOT 60
+#define COST_LEADER_OVER_ROOF 6
+#define COST_CROWDING 30
+
+#define CROWDING_DISTANCE 14
+
+typedef struct {
+    RafterBox box;
+    RafterSegment leader;
+    RafterAlign align;
+    double cost;
+} Placement;
+
+/* The leader meets the middle of the label's near end, or, if it is steep, a point on its top or bottom. */
+static Placement placement_at(const RafterMark *mark, RafterBox box, double angle, double length)
+{
+    RafterPoint end = rafter_point_move(mark->centre, angle, rafter_mark_reach(mark) + length);
+    double across = CLAMP(2.5 * cos(angle), -1, 1);
+    double down = fabs(across) < 1 ? copysign(1, sin(angle)) : 0.6 * sin(angle);
+    box.centre = (RafterPoint){end.x + across * box.width / 2, end.y + down * box.height / 2};
+
+    Placement place = {box, {rafter_point_move(mark->centre, angle, mark->radius + 1), end}, RAFTER_ALIGN_MIDDLE};
+    if (fabs(across) == 1)
+        place.align = across > 0 ? RAFTER_ALIGN_START : RAFTER_ALIGN_END;
+
+    /* Diagonals read best, and the right a little better than the left. */
+    place.cost = length + 4 * fabs(cos(2 * angle)) + 1.5 * (1 - cos(angle)) + sin(angle) + 1;
+    return place;
+}
+
+static double cost_of_leader(const RafterFrame *frame, RafterSegment leader)
+{
+    double cost = 0;
+    for (guint i = 0; i < frame->labels->len; i++) {
+        const RafterLabel *label = &g_array_index(frame->labels, RafterLabel, i);
+        if (rafter_box_meets_segment(&label->box, leader))
+            return INFINITY;
+        cost += COST_CROSSED_LEADER * rafter_segments_cross(label->leader, leader);
+    }
+    for (guint i = 0; i < frame->roof_lines->len; i++) {
+        RafterSegment roof = g_array_index(frame->roof_lines, RafterRoofLine, i).segment;
+        cost += COST_LEADER_OVER_ROOF * rafter_segments_cross(roof, leader);
+    }
+    return cost;
+}
+
+/* A label or leader that touches another hot dot seems to name that one, and takes the room its label needs. */
+static double cost_to_neighbours(const RafterFrame *frame, const RafterMark *mark, const Placement *place)
+{
+    double cost = 0;
+    for (guint i = 0; i < frame->marks->len && g_array_index(frame->marks, RafterMark, i).dot->hot; i++) {
+        const RafterMark *other = &g_array_index(frame->marks, RafterMark, i);
+        if (other == mark)
+            continue;
+        if (rafter_segment_distance(place->leader, other->centre) < other->radius + LEADER_CLEARANCE)
+            cost += COST_PIERCED_DOT;
+        if (rafter_box_distance(&place->box, other->centre) < other->radius + CROWDING_DISTANCE)
+            cost += COST_CROWDING;
+    }
+    return cost;
+}
+
+static Placement find_place(const RafterFrame *frame, const RafterMark *mark, RafterBox box)
+{
+    static const double lengths[] = {7, 14, 22, 32, 44, 58, 74, 92, 114, 140, 170, 210, 260};
+    Placement best = {.cost = INFINITY};
+
+    for (guint ring = 0; ring < G_N_ELEMENTS(lengths) && lengths[ring] < best.cost; ring++) {
+        for (guint direction = 0; direction < DIRECTIONS; direction++) {
+            Placement place = placement_at(mark, box, 2 * G_PI * direction / DIRECTIONS, lengths[ring]);
+            if (place.cost >= best.cost || !rafter_frame_is_free(frame, &place.box))
+                continue;
+            place.cost += cost_of_leader(frame, place.leader) + cost_to_neighbours(frame, mark, &place) +
+                          COST_CROSSED_ROOF * rafter_frame_count_roofs(frame, &place.box);
+            if (place.cost < best.cost)
+                place.cost += COST_COVERED_DOT * rafter_frame_count_marks(frame, &place.box);
+            if (place.cost < best.cost)
+                best = place;
+        }
+    }
+    return best;
+}
+
+static void place_label(RafterFrame *frame, const RafterMark *mark)
+{
+    const RafterDot *dot = mark->dot;
+    gboolean selected = dot == frame->scene->selected;
+    g_autofree char *text = rafter_describe_dot_label(frame->scene, dot);
+    RafterFont font = dot->hot || selected ? RAFTER_FONT_NORMAL : RAFTER_FONT_SMALL;
+    Placement place = find_place(frame, mark, rafter_frame_measure_label(frame, font, text));
+    if (isinf(place.cost))
+        return;
+
+    RafterLabel label = {
+        .text = g_steal_pointer(&text),
+        .font = font,
+        .colour = dot->hot ? frame->theme->ink : frame->theme->dim_ink,
+        .box = place.box,
+        .align = place.align,
+        .on_plate = rafter_frame_count_roofs(frame, &place.box) + rafter_frame_count_marks(frame, &place.box) > 0,
+        .leader = place.leader,
+        .subject = {RAFTER_HIT_DOT, dot->verdict},
+    };
+    if (selected)
+        label.colour = frame->theme->accent;
+    g_array_append_val(frame->labels, label);
+}
+
+static void arrange(RafterFrame *frame)
+{
+    gboolean name_all = frame->marks->len <= MOST_DOTS_ALL_NAMED;
+    for (guint i = 0; i < frame->marks->len; i++) {
+        const RafterMark *mark = &g_array_index(frame->marks, RafterMark, i);
+        if (name_all || mark->dot->hot || mark->dot == frame->scene->selected)
+            place_label(frame, mark);
+    }
+}
+
+const RafterLayer rafter_layer_dot_labels = {.arrange = arrange};

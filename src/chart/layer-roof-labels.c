@@ -1,0 +1,121 @@
+/* Places each roof's name and value along its line: above it if there is room, else below, else on it. */
+#include "chart/describe.h"
+#include "chart/layer.h"
+
+#include <math.h>
+
+#define END_MARGIN 4
+#define NEIGHBOUR_GAP 10
+#define LINE_GAP 2.5
+#define STEP 8
+
+/* Costs, in units of distance along the line from the favoured place. */
+#define COST_BELOW 150
+#define COST_ON_LINE 900
+#define COST_NEAR_ROOF 400
+#define COST_CROSSED_ROOF 1000
+#define COST_COVERED_DOT 120
+#define COST_NEAR_HOT_DOT 160
+
+#define HOT_DOT_CLEARANCE 36
+
+typedef enum {
+    SIDE_ABOVE = -1,
+    SIDE_ON_LINE = 0,
+    SIDE_BELOW = 1,
+} Side;
+
+typedef struct {
+    RafterBox box;
+    double cost;
+    gboolean on_plate;
+} Placement;
+
+/* The hot dots' own labels need the room around them. */
+static gboolean is_near_hot_dot(const RafterFrame *frame, const RafterBox *box)
+{
+    for (guint i = 0; i < frame->marks->len && g_array_index(frame->marks, RafterMark, i).dot->hot; i++) {
+        if (rafter_box_distance(box, g_array_index(frame->marks, RafterMark, i).centre) < HOT_DOT_CLEARANCE)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static void consider(const RafterFrame *frame, RafterBox box, Side side, double cost, Placement *best)
+{
+    box.centre = rafter_point_move(box.centre, box.angle + G_PI_2, side * (box.height / 2 + LINE_GAP));
+    if (side != SIDE_ABOVE)
+        cost += side == SIDE_BELOW ? COST_BELOW : COST_ON_LINE;
+    if (cost >= best->cost || !rafter_frame_is_free(frame, &box))
+        return;
+
+    /* With another roof just beyond it, a label could be taken for that one's. */
+    RafterBox beyond = box;
+    beyond.centre = rafter_point_move(box.centre, box.angle + G_PI_2, side * 2 * LINE_GAP);
+    guint crossed = rafter_frame_count_roofs(frame, &box);
+    cost += COST_CROSSED_ROOF * (side == SIDE_ON_LINE && crossed > 0 ? crossed - 1 : crossed);
+    cost += COST_NEAR_ROOF * (crossed == 0 && rafter_frame_count_roofs(frame, &beyond) > 0);
+    cost += COST_COVERED_DOT * rafter_frame_count_marks(frame, &box);
+    cost += COST_NEAR_HOT_DOT * is_near_hot_dot(frame, &box);
+    if (cost < best->cost)
+        *best = (Placement){box, cost, crossed > 0};
+}
+
+/* Compute roofs are labelled at the right edge, and memory roofs near their middle. */
+static Placement find_place(const RafterFrame *frame, const RafterRoofLine *line, RafterBox box)
+{
+    static const Side sides[] = {SIDE_ABOVE, SIDE_BELOW, SIDE_ON_LINE};
+    Placement best = {.cost = INFINITY};
+    double first = END_MARGIN + box.width / 2, last = rafter_segment_length(line->segment) - first;
+    double favoured = line->shown->roof->kind == RAFTER_ROOF_COMPUTE ? last : first + 0.45 * (last - first);
+    box.angle = rafter_segment_angle(line->segment);
+
+    int steps = last < first ? -1 : 2 * (int)((last - first) / STEP);
+    for (int step = 0; step <= steps; step++) {
+        int away = STEP * ((step + 1) / 2);
+        double along = step % 2 ? favoured + away : favoured - away;
+        if (along < first || along > last)
+            continue;
+        box.centre = rafter_point_move(line->segment.from, box.angle, along);
+        for (guint i = 0; i < G_N_ELEMENTS(sides); i++)
+            consider(frame, box, sides[i], away, &best);
+    }
+    return best;
+}
+
+static void place_label(RafterFrame *frame, const RafterRoofLine *line)
+{
+    const RafterShownRoof *shown = line->shown;
+    g_autofree char *text = rafter_describe_roof_label(shown->roof);
+    RafterFont font = shown->emphasised ? RAFTER_FONT_BOLD : RAFTER_FONT_NORMAL;
+    RafterBox box = rafter_frame_measure_label(frame, font, text);
+    box.width += NEIGHBOUR_GAP;
+    Placement place = find_place(frame, line, box);
+    if (isinf(place.cost))
+        return;
+
+    RafterLabel label = {
+        .text = g_steal_pointer(&text),
+        .font = font,
+        .colour = rafter_frame_roof_colour(frame, shown),
+        .box = place.box,
+        .align = shown->roof->kind == RAFTER_ROOF_COMPUTE ? RAFTER_ALIGN_END : RAFTER_ALIGN_MIDDLE,
+        .on_plate = place.on_plate,
+        .subject = {RAFTER_HIT_ROOF, .roof = shown->roof},
+    };
+    g_array_append_val(frame->labels, label);
+}
+
+static void arrange(RafterFrame *frame)
+{
+    /* The compute roofs, which come last, have the longest labels and the least choice. */
+    for (RafterRoofKind kind = RAFTER_ROOF_COMPUTE; kind <= RAFTER_ROOF_MEMORY; kind++) {
+        for (guint i = 0; i < frame->roof_lines->len; i++) {
+            const RafterRoofLine *line = &g_array_index(frame->roof_lines, RafterRoofLine, i);
+            if (line->shown->roof->kind == kind)
+                place_label(frame, line);
+        }
+    }
+}
+
+const RafterLayer rafter_layer_roof_labels = {.arrange = arrange};

@@ -1,0 +1,40 @@
+/* What a chart shows, whatever its size and view. */
+#pragma once
+
+#include "chart/shown-roofs.h"
+
+typedef struct {
+    const RafterAnalysis *analysis;
+    RafterLevel level;       /* Whose bytes the x axis uses. */
+    GArray *dots;            /* RafterDot, heaviest first. */
+    gboolean threads_differ; /* Some dots were run by other numbers of threads than the rest. */
+    gboolean any_above_roof;
+    gboolean any_error_bar;
+
+    /* These follow the selection. */
+    const RafterDot *selected;   /* Or NULL. */
+    guint threads;               /* That the roofs are for; 0 if unknown. */
+    GArray *roofs;               /* RafterShownRoof: memory, then compute, each highest first. */
+    const RafterRoof *main_roof; /* The compute roof that ridges and zones refer to, or NULL. */
+} RafterScene;
+
+/* The analysis must outlive the scene. */
+RafterScene *rafter_scene_new(const RafterAnalysis *analysis);
+void rafter_scene_free(RafterScene *scene);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RafterScene, rafter_scene_free)
+
+/* `selected` may be NULL, or a row without a dot. */
+void rafter_scene_choose_roofs(RafterScene *scene, const RafterVerdict *selected, gboolean all_roofs);
+
+/* The dot of a row, or NULL. */
+const RafterDot *rafter_scene_find_dot(const RafterScene *scene, const RafterVerdict *verdict);
+
+/* The highest and the lowest shown roof of a kind, or NULL. */
+const RafterShownRoof *rafter_scene_highest(const RafterScene *scene, RafterRoofKind kind);
+const RafterShownRoof *rafter_scene_lowest(const RafterScene *scene, RafterRoofKind kind);
+
+/* Where a memory roof meets the main roof, in decades. The scene must have a main roof. */
+RafterPoint rafter_scene_ridge(const RafterScene *scene, const RafterShownRoof *memory);
+
+/* Whether the roofs shown are for another number of threads than ran this dot, and so do not bound it. */
+gboolean rafter_scene_is_foreign(const RafterScene *scene, const RafterDot *dot);

@@ -1,0 +1,162 @@
+#include "chart/shown-roofs.h"
+
+#include <math.h>
+
+/* A second top roof, or one for a slower mix of instructions, is shown if it concerns this much of the plotted time. */
+#define LEAST_RELEVANT_SHARE 0.10
+#define MOST_TOP_ROOFS 2
+
+typedef struct {
+    const RafterRoof *roof;
+    double as_top, as_own; /* The shares of the plotted time whose top roof, and whose own lower roof, this is. */
+    gboolean shown;
+} Candidate;
+
+static gboolean is_drawable(const RafterRoof *roof)
+{
+    if (roof->kind == RAFTER_ROOF_COMPUTE && rafter_precision_is_integer(roof->precision))
+        return FALSE;
+    return rafter_figure_is_known(roof->value) && isfinite(roof->value.value) && roof->value.value > 0;
+}
+
+/* Verdicts hold the roofs of their own thread counts, which have the same names. */
+static gboolean is_same_roof(const RafterRoof *roof, const RafterRoof *other)
+{
+    return other && roof->kind == other->kind && g_strcmp0(roof->name, other->name) == 0;
+}
+
+static void weigh(Candidate *candidate, const GArray *dots)
+{
+    double plotted = 0;
+    for (guint i = 0; i < dots->len; i++) {
+        const RafterDot *dot = &g_array_index(dots, RafterDot, i);
+        plotted += dot->share;
+        if (is_same_roof(candidate->roof, dot->verdict->top_roof))
+            candidate->as_top += dot->share;
+        else if (is_same_roof(candidate->roof, dot->verdict->own_roof))
+            candidate->as_own += dot->share;
+    }
+    if (plotted > 0) {
+        candidate->as_top /= plotted;
+        candidate->as_own /= plotted;
+    }
+}
+
+static int by_kind_and_height(gconstpointer a, gconstpointer b)
+{
+    const RafterRoof *first = ((const Candidate *)a)->roof, *second = ((const Candidate *)b)->roof;
+    if (first->kind != second->kind)
+        return first->kind == RAFTER_ROOF_MEMORY ? -1 : 1;
+    return (first->value.value < second->value.value) - (first->value.value > second->value.value);
+}
+
+static GArray *candidates_new(const GPtrArray *roofs, const GArray *dots)
+{
+    GArray *candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
+    for (guint i = 0; i < roofs->len; i++) {
+        Candidate candidate = {.roof = g_ptr_array_index(roofs, i)};
+        if (!is_drawable(candidate.roof))
+            continue;
+        weigh(&candidate, dots);
+        g_array_append_val(candidates, candidate);
+    }
+    g_array_sort(candidates, by_kind_and_height);
+    return candidates;
+}
+
+/* Shows the hidden candidate that concerns the most time, if that is more than `least`. */
+static const RafterRoof *show_heaviest(GArray *candidates, gboolean as_top, double least)
+{
+    Candidate *heaviest = NULL;
+    for (guint i = 0; i < candidates->len; i++) {
+        Candidate *candidate = &g_array_index(candidates, Candidate, i);
+        double share = as_top ? candidate->as_top : candidate->as_own;
+        if (!candidate->shown && share > least) {
+            heaviest = candidate;
+            least = share;
+        }
+    }
+    if (!heaviest)
+        return NULL;
+    heaviest->shown = TRUE;
+    return heaviest->roof;
+}
+
+/* Shows the highest compute roof of this precision; of any, if it is unknown. */
+static const RafterRoof *show_highest(GArray *candidates, RafterPrecision precision)
+{
+    for (guint i = 0; i < candidates->len; i++) {
+        Candidate *candidate = &g_array_index(candidates, Candidate, i);
+        if (candidate->roof->kind == RAFTER_ROOF_COMPUTE &&
+            (precision == RAFTER_PRECISION_UNKNOWN || candidate->roof->precision == precision)) {
+            candidate->shown = TRUE;
+            return candidate->roof;
+        }
+    }
+    return NULL;
+}
+
+/* Returns the main roof. */
+static const RafterRoof *show_compute_roofs(GArray *candidates)
+{
+    const RafterRoof *main_roof = show_heaviest(candidates, TRUE, 0);
+    if (main_roof) {
+        for (guint i = 1; i < MOST_TOP_ROOFS; i++)
+            show_heaviest(candidates, TRUE, LEAST_RELEVANT_SHARE);
+        show_heaviest(candidates, FALSE, LEAST_RELEVANT_SHARE);
+        return main_roof;
+    }
+
+    const RafterRoof *fp32 = show_highest(candidates, RAFTER_PRECISION_FP32);
+    const RafterRoof *fp64 = show_highest(candidates, RAFTER_PRECISION_FP64);
+    if (fp64 || fp32)
+        return fp64 ? fp64 : fp32;
+    return show_highest(candidates, RAFTER_PRECISION_UNKNOWN);
+}
+
+/* The roofs straight above the dot: that of the level it is drawn with, and those of its arithmetic. */
+static gboolean belongs_to_selection(const RafterRoof *roof, const RafterRoofRequest *request)
+{
+    const RafterVerdict *selected = request->selected;
+    if (!selected)
+        return FALSE;
+    if (roof->kind == RAFTER_ROOF_MEMORY)
+        return roof->level == request->level || g_strcmp0(selected->limit, rafter_level_name(roof->level)) == 0;
+    return is_same_roof(roof, selected->top_roof) || is_same_roof(roof, selected->own_roof);
+}
+
+static void shown_roof_clear(gpointer data)
+{
+    rafter_roof_free(((RafterShownRoof *)data)->roof);
+}
+
+GArray *rafter_shown_roofs_new(const RafterMachine *machine, const RafterRoofRequest *request,
+                               const RafterRoof **main_roof)
+{
+    g_autoptr(GPtrArray) all = rafter_machine_roofs_for_threads(machine, request->threads);
+    g_autoptr(GArray) candidates = candidates_new(all, request->dots);
+    const RafterRoof *main_candidate = show_compute_roofs(candidates);
+    if (request->selected && request->selected->top_roof && is_drawable(request->selected->top_roof))
+        main_candidate = request->selected->top_roof;
+
+    GArray *roofs = g_array_new(FALSE, FALSE, sizeof(RafterShownRoof));
+    g_array_set_clear_func(roofs, shown_roof_clear);
+    *main_roof = NULL;
+    for (guint i = 0; i < candidates->len; i++) {
+        const Candidate *candidate = &g_array_index(candidates, Candidate, i);
+        const RafterRoof *roof = candidate->roof;
+        gboolean emphasised = belongs_to_selection(roof, request);
+
+        /* Only L1 bytes give the cache-aware roofline, in which every level's roof means something. */
+        gboolean on_axis = roof->kind == RAFTER_ROOF_MEMORY && request->level == RAFTER_LEVEL_L1;
+        on_axis |= roof->kind == RAFTER_ROOF_MEMORY && roof->level == request->level;
+        if (!request->all && !candidate->shown && !emphasised && !on_axis)
+            continue;
+
+        RafterShownRoof shown = {rafter_roof_copy(roof), log10(roof->value.value), emphasised};
+        g_array_append_val(roofs, shown);
+        if (is_same_roof(roof, main_candidate))
+            *main_roof = shown.roof;
+    }
+    return roofs;
+}

@@ -1,0 +1,69 @@
+#include "chart/symbols.h"
+
+static RafterColour outline_of(const RafterTheme *theme, RafterColour colour)
+{
+    return rafter_colour_mix(colour, theme->ink, 0.45);
+}
+
+static void polygon(RafterCanvas *canvas, RafterPoint centre, guint corners, double radius, double angle)
+{
+    cairo_new_path(canvas->cr);
+    for (guint i = 0; i < corners; i++) {
+        RafterPoint corner = rafter_point_move(centre, angle + 2 * G_PI * i / corners, radius);
+        cairo_line_to(canvas->cr, corner.x, corner.y);
+    }
+    cairo_close_path(canvas->cr);
+}
+
+void rafter_symbol_dot(RafterCanvas *canvas, const RafterTheme *theme, RafterPoint centre, double radius,
+                       RafterColour colour, gboolean hollow)
+{
+    cairo_new_path(canvas->cr);
+    cairo_arc(canvas->cr, centre.x, centre.y, radius, 0, 2 * G_PI);
+    if (hollow)
+        rafter_canvas_paint(canvas, rafter_colour_fade(theme->ground, 0.85),
+                            rafter_colour_mix(colour, theme->ink, 0.12), CLAMP(radius / 2.5, 1.3, 2.5));
+    else
+        rafter_canvas_paint(canvas, rafter_colour_fade(colour, 0.92), outline_of(theme, colour), 1);
+}
+
+void rafter_symbol_error_bar(RafterCanvas *canvas, RafterSegment bar, RafterColour colour)
+{
+    const double cap = 2.5;
+    double across = rafter_segment_angle(bar) + G_PI_2;
+    const RafterPoint ends[] = {bar.from, bar.to};
+
+    for (guint i = 0; i < G_N_ELEMENTS(ends); i++) {
+        RafterSegment line = {rafter_point_move(ends[i], across, -cap), rafter_point_move(ends[i], across, cap)};
+        rafter_canvas_line(canvas, line, colour, 1);
+    }
+    rafter_canvas_line(canvas, bar, colour, 1);
+}
+
+void rafter_symbol_flag(RafterCanvas *canvas, const RafterTheme *theme, RafterPoint centre)
+{
+    double x = centre.x, y = centre.y;
+    polygon(canvas, (RafterPoint){x, y + 1.5}, 3, 6.5, -G_PI_2);
+    rafter_canvas_paint(canvas, theme->alarm, theme->alarm, 1.5);
+    rafter_canvas_line(canvas, (RafterSegment){{x, y - 2.4}, {x, y + 1.6}}, theme->ground, 1.5);
+    rafter_canvas_line(canvas, (RafterSegment){{x, y + 2.6}, {x, y + 4.1}}, theme->ground, 1.5);
+}
+
+void rafter_symbol_ridge(RafterCanvas *canvas, const RafterTheme *theme, RafterPoint centre, RafterColour colour)
+{
+    polygon(canvas, centre, 4, 5.5, 0);
+    rafter_canvas_paint(canvas, colour, theme->ground, 1.25);
+}
+
+void rafter_symbol_arrowhead(RafterCanvas *canvas, const RafterTheme *theme, RafterPoint centre, double angle,
+                             double size, RafterColour colour)
+{
+    const RafterPoint corners[] = {rafter_point_move(centre, angle, size), rafter_point_move(centre, angle + 2.3, size),
+                                   rafter_point_move(centre, angle, -size / 4),
+                                   rafter_point_move(centre, angle - 2.3, size)};
+    cairo_new_path(canvas->cr);
+    for (guint i = 0; i < G_N_ELEMENTS(corners); i++)
+        cairo_line_to(canvas->cr, corners[i].x, corners[i].y);
+    cairo_close_path(canvas->cr);
+    rafter_canvas_paint(canvas, colour, outline_of(theme, colour), 1);
+}

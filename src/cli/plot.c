@@ -1,0 +1,80 @@
+/* rafter plot: writes the chart as SVG, PDF or PNG. */
+#include "chart/export.h"
+#include "cli/common.h"
+#include "model/output.h"
+
+#include <glib/gi18n-lib.h>
+
+static gboolean parse_side(const char *text, guint least, guint *side)
+{
+    guint64 value = 0;
+    if (!g_ascii_string_to_unsigned(text, 10, least, RAFTER_EXPORT_MOST_SIDE, &value, NULL))
+        return FALSE;
+    *side = value;
+    return TRUE;
+}
+
+static gboolean parse_size(const char *size, RafterExport *export)
+{
+    g_auto(GStrv) sides = g_strsplit_set(size, "xX", 2);
+    return g_strv_length(sides) == 2 && parse_side(sides[0], RAFTER_EXPORT_LEAST_WIDTH, &export->width) &&
+           parse_side(sides[1], RAFTER_EXPORT_LEAST_HEIGHT, &export->height);
+}
+
+static gboolean plot(const RafterProfile *profile, RafterGrouping grouping, const RafterExport *export,
+                     const char *output, GError **error)
+{
+    g_autoptr(RafterAnalysis) analysis = rafter_analysis_new(profile, grouping);
+    g_autoptr(GBytes) chart = rafter_export_chart(analysis, export, error);
+    return chart && rafter_output_write(output, chart, error);
+}
+
+/* A chart has no room for them, and must not pass for sound when its figures are in doubt. */
+static void print_warnings(const GPtrArray *warnings)
+{
+    for (guint i = 0; warnings && i < warnings->len; i++) {
+        g_autofree char *warning = rafter_warning_describe(g_ptr_array_index(warnings, i));
+        rafter_cli_message(_("Warning: %s"), warning);
+    }
+}
+
+int rafter_command_plot(int argc, char **argv)
+{
+    g_autofree char *output = NULL;
+    g_autofree char *machine = NULL;
+    g_autofree char *by = NULL;
+    g_autofree char *size = NULL;
+    RafterExport export = {.width = RAFTER_EXPORT_DEFAULT_WIDTH, .height = RAFTER_EXPORT_DEFAULT_HEIGHT};
+    const GOptionEntry entries[] = {
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, N_("Write the chart to this .svg, .pdf or .png file"),
+         N_("CHART")},
+        {"machine", 0, 0, G_OPTION_ARG_FILENAME, &machine, N_("Use the roofs of this machine"), N_("M")},
+        {"by", 0, 0, G_OPTION_ARG_STRING, &by, N_("One dot for each loop (the default) or function"), "loop|function"},
+        {"size", 0, 0, G_OPTION_ARG_STRING, &size,
+         N_("In units of 1/96 inch (default 900x580); a PNG has two pixels to the unit"), N_("WIDTHxHEIGHT")},
+        {"all-roofs", 0, 0, G_OPTION_ARG_NONE, &export.all_roofs, N_("Draw every roof, not only those that matter")},
+        {NULL},
+    };
+    g_autoptr(GOptionContext) context =
+        rafter_cli_options_new(N_("[FILE…] -o CHART"), N_("Draw a profile or a machine as a roofline chart."), entries);
+    g_auto(GStrv) paths = rafter_cli_parse(context, argc, argv);
+    RafterGrouping grouping = RAFTER_BY_LOOP;
+    if (!paths || !rafter_cli_parse_grouping(by, &grouping))
+        return RAFTER_EXIT_USAGE;
+    if (!output)
+        return rafter_cli_usage_error(_("Name the chart’s file with -o, such as “-o roofline.svg”."));
+    if (!rafter_export_format_of(output, &export.format))
+        return rafter_cli_usage_error(_("The name “%s” must end in .svg, .pdf or .png."), output);
+    if (size && !parse_size(size, &export))
+        return rafter_cli_usage_error(_("--size takes WIDTHxHEIGHT from %dx%d to %dx%d, not “%s”."),
+                                      RAFTER_EXPORT_LEAST_WIDTH, RAFTER_EXPORT_LEAST_HEIGHT, RAFTER_EXPORT_MOST_SIDE,
+                                      RAFTER_EXPORT_MOST_SIDE, size);
+
+    g_autoptr(GError) error = NULL;
+    g_autoptr(RafterProfile) profile = rafter_cli_load(paths, machine, &error);
+    if (!profile || !plot(profile, grouping, &export, output, &error))
+        return rafter_cli_fail(error);
+    print_warnings(profile->warnings);
+    print_warnings(profile->machine->warnings);
+    return RAFTER_EXIT_DONE;
+}
