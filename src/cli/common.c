@@ -52,7 +52,7 @@ G_GNUC_PRINTF(1, 0) static void print_message(const char *format, va_list argume
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     g_autofree char *printable = rafter_text_printable(message);
 
-    (void)fprintf(stderr, "rafter: %s\n", printable);
+    fprintf(stderr, "rafter: %s\n", printable);
 }
 
 void rafter_cli_message(const char *format, ...)
@@ -71,7 +71,7 @@ int rafter_cli_usage_error(const char *format, ...)
     va_start(arguments, format);
     print_message(format, arguments);
     va_end(arguments);
-    (void)fprintf(stderr, _("Try “%s --help”.\n"), g_get_prgname());
+    fprintf(stderr, _("Try “%s --help”.\n"), g_get_prgname());
     return RAFTER_EXIT_USAGE;
 }
 

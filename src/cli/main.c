@@ -14,6 +14,7 @@ typedef struct {
 } Command;
 
 static const Command commands[] = {
+    {"report", rafter_command_report, N_("Rank a profile’s loops, as text, JSON or CSV")},
     {"open", rafter_command_open, N_("Open profiles in the window (the default)")},
     {"probe", rafter_command_probe, N_("Measure this machine’s roofs")},
     {"plot", rafter_command_plot, N_("Draw the chart as SVG, PDF or PNG")},
@@ -87,12 +88,21 @@ static gboolean looks_like_file(const char *argument)
     return strpbrk(argument, "./") != NULL || g_file_test(argument, G_FILE_TEST_IS_REGULAR);
 }
 
-int main(int argc, char **argv)
+static void set_up_locale(void)
 {
-    (void)setlocale(LC_ALL, "");
+    setlocale(LC_ALL, "");
+
+    /* Where no locale is set, as in most containers, GLib would turn all but ASCII into question marks. */
+    if (g_strcmp0(setlocale(LC_CTYPE, NULL), "C") == 0)
+        setlocale(LC_CTYPE, "C.UTF-8");
     bindtextdomain(GETTEXT_PACKAGE, RAFTER_LOCALE_DIR);
     bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
     textdomain(GETTEXT_PACKAGE);
+}
+
+int main(int argc, char **argv)
+{
+    set_up_locale();
 
     const char *first = argc > 1 ? argv[1] : "--";
     const Command *command = find_command(first);

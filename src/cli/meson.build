@@ -7,6 +7,14 @@ rafter_cli = files(
   'plot.c',
   'probe.c',
   'progress.c',
+  'report-csv.c',
+  'report-figures.c',
+  'report-json.c',
+  'report-layout.c',
+  'report-machine.c',
+  'report-rows.c',
+  'report-text.c',
+  'report.c',
 )
 
 rafter_cli_dependencies = [chart_dep, model_dep, probe_dep, record_dep]

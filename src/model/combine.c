@@ -4,11 +4,6 @@
 
 #include <glib/gi18n-lib.h>
 
-static gboolean holds_program(const RafterProfile *profile)
-{
-    return profile->run != NULL || profile->loops->len > 0;
-}
-
 static gboolean names_differ(const RafterMachine *first, const RafterMachine *second)
 {
     return first->name != NULL && second->name != NULL && !g_str_equal(first->name, second->name);
@@ -32,14 +27,14 @@ static const RafterRoof *find_shared_roof(const RafterMachine *first, const Raft
 static gboolean check_pair(const RafterProfile *first, const char *first_path, const RafterProfile *second,
                            const char *second_path, GError **error)
 {
-    if (holds_program(first) && holds_program(second)) {
+    if (rafter_profile_has_program(first) && rafter_profile_has_program(second)) {
         g_set_error(error, RAFTER_ERROR, RAFTER_ERROR_FAILED,
                     _("“%s” and “%s” both hold a program’s loops. Give one at a time; to take only the roofs of one, "
                       "name it with --machine."),
                     first_path, second_path);
         return FALSE;
     }
-    if (holds_program(first) || holds_program(second))
+    if (rafter_profile_has_program(first) || rafter_profile_has_program(second))
         return TRUE;
 
     if (names_differ(first->machine, second->machine)) {
@@ -67,7 +62,7 @@ static RafterMachine *gather_roofs(const GPtrArray *profiles)
         const RafterProfile *profile = g_ptr_array_index(profiles, i);
         const RafterMachine *machine = profile->machine;
 
-        if (holds_program(profile) || machine->roofs->len == 0)
+        if (rafter_profile_has_program(profile) || machine->roofs->len == 0)
             continue;
         if (gathered == NULL) {
             gathered = rafter_machine_copy(machine);
@@ -86,7 +81,7 @@ RafterProfile *rafter_profile_combine(GPtrArray *profiles, const char *const *pa
     guint base = 0;
 
     for (guint i = 0; i < owned->len; i++) {
-        if (holds_program(g_ptr_array_index(owned, i)))
+        if (rafter_profile_has_program(g_ptr_array_index(owned, i)))
             base = i;
         for (guint j = 0; j < i; j++) {
             if (!check_pair(g_ptr_array_index(owned, j), paths[j], g_ptr_array_index(owned, i), paths[i], error))

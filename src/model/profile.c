@@ -45,6 +45,11 @@ void rafter_profile_take_machine(RafterProfile *profile, RafterMachine *machine)
     profile->machine = machine;
 }
 
+gboolean rafter_profile_has_program(const RafterProfile *profile)
+{
+    return profile->run != NULL || profile->loops->len > 0;
+}
+
 RafterCounts rafter_profile_total(const RafterProfile *profile)
 {
     RafterCounts total = {0};

@@ -37,5 +37,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RafterProfile, rafter_profile_free)
 /* Takes the machine, and frees the one before. */
 void rafter_profile_take_machine(RafterProfile *profile, RafterMachine *machine);
 
+/* Whether it has a run or rows, unlike a machine file. */
+gboolean rafter_profile_has_program(const RafterProfile *profile);
+
 /* The sums of the rows that know each figure; a figure that no row knows stays unknown. */
 RafterCounts rafter_profile_total(const RafterProfile *profile);

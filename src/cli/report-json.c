@@ -1,0 +1,218 @@
+/* The report for programs. Figures are plain numbers; their origins and spreads stand beside them. */
+#include "cli/report.h"
+
+#include "cli/report-figures.h"
+#include "model/file.h"
+
+#define REPORT_VERSION 1
+
+/* Opens the object `name` unless it is the open one, which it closes first. NULL only closes. */
+static void switch_object(RafterJsonWriter *writer, const char **open, const char *name)
+{
+    if (g_strcmp0(*open, name) == 0)
+        return;
+    if (*open != NULL)
+        rafter_json_end_object(writer);
+    if (name != NULL)
+        rafter_json_begin_object(writer, name);
+    *open = name;
+}
+
+static void write_figures(RafterJsonWriter *writer, const RafterReportFigures *figures)
+{
+    const RafterReportFigure *end = figures->items + figures->length;
+    const char *open = NULL;
+
+    for (const RafterReportFigure *item = figures->items; item < end; item++) {
+        if (rafter_figure_is_known(item->figure)) {
+            switch_object(writer, &open, item->level != NULL ? item->name : NULL);
+            rafter_json_write_number(writer, item->level != NULL ? item->level : item->name, item->figure.value);
+        }
+    }
+    for (const RafterReportFigure *item = figures->items; item < end; item++) {
+        if (rafter_figure_is_known(item->figure) && item->figure.spread > 0) {
+            g_autofree char *path = rafter_report_figure_path(item);
+
+            switch_object(writer, &open, "spreads");
+            rafter_json_write_number(writer, path, item->figure.spread);
+        }
+    }
+    for (const RafterReportFigure *item = figures->items; item < end; item++) {
+        if (rafter_figure_is_known(item->figure) && item->figure.origin != RAFTER_ORIGIN_MEASURED) {
+            g_autofree char *path = rafter_report_figure_path(item);
+
+            switch_object(writer, &open, "origins");
+            rafter_json_write_string(writer, path, rafter_origin_name(item->figure.origin));
+        }
+    }
+    switch_object(writer, &open, NULL);
+}
+
+static void write_one_figure(RafterJsonWriter *writer, const char *name, RafterFigure figure)
+{
+    RafterReportFigures figures = {0};
+
+    rafter_report_figures_add(&figures, name, figure);
+    write_figures(writer, &figures);
+}
+
+static void write_unless_zero(RafterJsonWriter *writer, const char *name, double value)
+{
+    if (value != 0)
+        rafter_json_write_number(writer, name, value);
+}
+
+static void write_warning_elements(RafterJsonWriter *writer, const GPtrArray *warnings)
+{
+    for (guint i = 0; warnings != NULL && i < warnings->len; i++) {
+        const RafterWarning *warning = g_ptr_array_index(warnings, i);
+
+        rafter_json_begin_object(writer, NULL);
+        rafter_json_write_string(writer, "code", warning->code);
+        rafter_json_write_string(writer, "message", warning->message);
+        rafter_json_write_string(writer, "detail", warning->detail);
+        write_one_figure(writer, "share", warning->share);
+        rafter_json_end_object(writer);
+    }
+}
+
+static void write_roof(RafterJsonWriter *writer, const RafterRoof *roof)
+{
+    rafter_json_begin_object(writer, NULL);
+    rafter_json_write_string(writer, "name", roof->name);
+    rafter_json_write_string(writer, "kind", rafter_roof_kind_name(roof->kind));
+    rafter_json_write_string(writer, "precision", rafter_precision_name(roof->precision));
+    rafter_json_write_string(writer, "operation", rafter_operation_name(roof->operation));
+    write_unless_zero(writer, "lanes", roof->lanes);
+    if (roof->kind == RAFTER_ROOF_MEMORY)
+        rafter_json_write_string(writer, "level", rafter_level_name(roof->level));
+    if (roof->omits_write_allocate)
+        rafter_json_write_boolean(writer, "omits_write_allocate", TRUE);
+    write_unless_zero(writer, "threads", roof->threads);
+    write_one_figure(writer, "value", roof->value);
+    rafter_json_end_object(writer);
+}
+
+static void write_run(RafterJsonWriter *writer, const RafterRun *run)
+{
+    RafterReportFigures figures = {0};
+
+    rafter_json_begin_object(writer, "run");
+    rafter_json_begin_array(writer, "command");
+    for (char **argument = run->command; argument != NULL && *argument != NULL; argument++)
+        rafter_json_write_string(writer, NULL, *argument);
+    rafter_json_end_array(writer);
+    rafter_json_write_string(writer, "directory", run->directory);
+    rafter_json_write_string(writer, "date", run->date);
+    rafter_json_write_string(writer, "sampler", run->sampler);
+    write_unless_zero(writer, "sample_period_seconds", run->sample_period_seconds);
+    rafter_json_write_boolean(writer, "single_run", run->single_run);
+    rafter_json_write_number(writer, "exit_status", run->exit_status);
+    rafter_report_figures_add(&figures, "wall_seconds", run->wall_seconds);
+    rafter_report_figures_add(&figures, "user_seconds", run->user_seconds);
+    rafter_report_figures_add(&figures, "system_seconds", run->system_seconds);
+    rafter_report_figures_add(&figures, "idle_seconds", run->idle_seconds);
+    rafter_report_figures_add(&figures, "counting_wall_seconds", run->counting_wall_seconds);
+    write_figures(writer, &figures);
+    rafter_json_end_object(writer);
+}
+
+static void write_mix(RafterJsonWriter *writer, const GArray *mix)
+{
+    rafter_json_begin_array(writer, "mix");
+    for (guint i = 0; i < mix->len; i++) {
+        const RafterMixEntry *entry = &g_array_index(mix, RafterMixEntry, i);
+
+        rafter_json_begin_object(writer, NULL);
+        rafter_json_write_string(writer, "precision", rafter_precision_name(entry->precision));
+        rafter_json_write_string(writer, "operation", rafter_operation_name(entry->operation));
+        write_unless_zero(writer, "lanes", entry->lanes);
+        write_unless_zero(writer, "instructions", entry->instructions);
+        rafter_json_write_number(writer, "operations", entry->operations);
+        rafter_json_end_object(writer);
+    }
+    rafter_json_end_array(writer);
+}
+
+static void write_verdict(RafterJsonWriter *writer, const RafterVerdict *verdict)
+{
+    rafter_json_write_string(writer, "bound", rafter_bound_name(verdict->bound));
+    rafter_json_write_string(writer, "limit", verdict->limit);
+    rafter_json_write_string(writer, "bound_unknown", verdict->bound_unknown);
+    rafter_json_write_string(writer, "not_plotted", verdict->not_plotted);
+    if (verdict->top_roof != NULL)
+        rafter_json_write_string(writer, "top_roof", verdict->top_roof->name);
+    if (verdict->own_roof != NULL)
+        rafter_json_write_string(writer, "own_roof", verdict->own_roof->name);
+    if (verdict->above_roof)
+        rafter_json_write_boolean(writer, "above_roof", TRUE);
+    if (verdict->few_samples)
+        rafter_json_write_boolean(writer, "few_samples", TRUE);
+}
+
+static void write_row(RafterJsonWriter *writer, const RafterVerdict *verdict)
+{
+    const RafterLoop *loop = verdict->loop;
+    RafterReportFigures figures = {0};
+
+    rafter_json_begin_object(writer, NULL);
+    rafter_json_write_string(writer, "id", loop->id);
+    rafter_json_write_string(writer, "parent_id", loop->parent_id);
+    rafter_json_write_string(writer, "kind", rafter_loop_kind_name(loop->kind));
+    rafter_json_write_string(writer, "name", loop->name);
+    rafter_json_write_string(writer, "function", loop->function);
+    rafter_json_write_string(writer, "inlined_into", loop->inlined_into);
+    rafter_json_write_string(writer, "file", loop->file);
+    write_unless_zero(writer, "line", loop->line);
+    rafter_json_write_string(writer, "module", loop->module);
+    write_unless_zero(writer, "threads", loop->threads);
+    rafter_report_figures_add_row(&figures, verdict);
+    write_figures(writer, &figures);
+    write_verdict(writer, verdict);
+    if (loop->mix != NULL)
+        write_mix(writer, loop->mix);
+    rafter_json_begin_array(writer, "warnings");
+    write_warning_elements(writer, loop->warnings);
+    rafter_json_end_array(writer);
+    rafter_json_end_object(writer);
+}
+
+static void write_total(RafterJsonWriter *writer, const RafterProfile *profile)
+{
+    RafterCounts total = rafter_profile_total(profile);
+    RafterReportFigures figures = {0};
+
+    rafter_report_figures_add_counts(&figures, &total);
+    rafter_json_begin_object(writer, "total");
+    write_figures(writer, &figures);
+    rafter_json_end_object(writer);
+}
+
+void rafter_report_json(const RafterReport *report, GString *text)
+{
+    const RafterProfile *profile = rafter_analysis_get_profile(report->analysis);
+    RafterJsonWriter writer = {.text = text};
+
+    rafter_json_begin_object(&writer, NULL);
+    rafter_json_write_number(&writer, "version", REPORT_VERSION);
+    rafter_machine_write_json(profile->machine, &writer, "machine");
+    if (profile->run != NULL)
+        write_run(&writer, profile->run);
+
+    rafter_json_begin_array(&writer, "roofs");
+    for (guint i = 0; i < profile->machine->roofs->len; i++)
+        write_roof(&writer, g_ptr_array_index(profile->machine->roofs, i));
+    rafter_json_end_array(&writer);
+
+    rafter_json_begin_array(&writer, "loops");
+    for (guint rank = 0; rank < rafter_analysis_get_n_rows(report->analysis); rank++)
+        write_row(&writer, rafter_analysis_get_row(report->analysis, rank));
+    rafter_json_end_array(&writer);
+
+    write_total(&writer, profile);
+    rafter_json_begin_array(&writer, "warnings");
+    write_warning_elements(&writer, profile->warnings);
+    write_warning_elements(&writer, profile->machine->warnings);
+    rafter_json_end_array(&writer);
+    rafter_json_end_object(&writer);
+}

@@ -1,0 +1,174 @@
+#include "cli/report-layout.h"
+
+#include "model/text.h"
+
+#include <string.h>
+
+#define GAP 2
+#define LEAST_NAME_WIDTH 8
+
+struct RafterTable {
+    char *columns;
+    guint n_columns;
+    GPtrArray *cells; /* NULL where a row ended early. */
+};
+
+RafterTable *rafter_table_new(const char *columns)
+{
+    RafterTable *table = g_new0(RafterTable, 1);
+
+    table->columns = g_strdup(columns);
+    table->n_columns = strlen(columns);
+    table->cells = g_ptr_array_new_with_free_func(g_free);
+    return table;
+}
+
+void rafter_table_free(RafterTable *table)
+{
+    g_free(table->columns);
+    g_ptr_array_unref(table->cells);
+    g_free(table);
+}
+
+void rafter_table_add(RafterTable *table, const char *cell)
+{
+    g_ptr_array_add(table->cells, rafter_text_printable(cell));
+}
+
+void rafter_table_take(RafterTable *table, char *cell)
+{
+    rafter_table_add(table, cell);
+    g_free(cell);
+}
+
+void rafter_table_end_row(RafterTable *table)
+{
+    while (table->cells->len % table->n_columns != 0)
+        g_ptr_array_add(table->cells, NULL);
+}
+
+static guint cell_width(const char *cell)
+{
+    return cell != NULL ? rafter_text_width(cell) : 0;
+}
+
+static guint measure_column(const RafterTable *table, guint column)
+{
+    guint width = 0;
+
+    for (guint i = table->n_columns + column; i < table->cells->len; i += table->n_columns)
+        width = MAX(width, cell_width(g_ptr_array_index(table->cells, i)));
+    return width > 0 ? MAX(width, cell_width(g_ptr_array_index(table->cells, column))) : 0;
+}
+
+static guint *measure_columns(const RafterTable *table)
+{
+    guint *widths = g_new0(guint, table->n_columns);
+    guint taken = 0;
+
+    for (guint column = 0; column < table->n_columns; column++) {
+        widths[column] = measure_column(table, column);
+        if (widths[column] > 0 && table->columns[column] != 'n')
+            taken += widths[column] + GAP;
+    }
+
+    guint room = RAFTER_REPORT_WIDTH - MIN(taken, RAFTER_REPORT_WIDTH - LEAST_NAME_WIDTH);
+    for (guint column = 0; column < table->n_columns; column++) {
+        if (table->columns[column] == 'n')
+            widths[column] = MIN(widths[column], room);
+    }
+    return widths;
+}
+
+static void append_spaces(GString *text, guint count)
+{
+    for (guint i = 0; i < count; i++)
+        g_string_append_c(text, ' ');
+}
+
+static void end_line(GString *text)
+{
+    while (text->len > 0 && text->str[text->len - 1] == ' ')
+        g_string_truncate(text, text->len - 1);
+    g_string_append_c(text, '\n');
+}
+
+static void print_row(const RafterTable *table, const guint *widths, char *const *cells, gboolean stacked,
+                      GString *text)
+{
+    guint position = 0;
+
+    for (guint column = 0; column < table->n_columns && cells[column] != NULL; column++) {
+        if (widths[column] == 0)
+            continue;
+
+        guint width = rafter_text_width(cells[column]);
+        if (width > widths[column] || (stacked && table->columns[column] == 'n')) {
+            g_autofree char *name = rafter_text_ellipsize(cells[column], RAFTER_REPORT_WIDTH - position);
+
+            end_line(g_string_append(text, name));
+            append_spaces(text, position + widths[column] + GAP);
+        } else {
+            guint before = table->columns[column] == 'r' ? widths[column] - width : 0;
+
+            append_spaces(text, before);
+            g_string_append(text, cells[column]);
+            append_spaces(text, widths[column] - width - before + GAP);
+        }
+        position += widths[column] + GAP;
+    }
+    end_line(text);
+}
+
+void rafter_table_print(const RafterTable *table, GString *text)
+{
+    g_return_if_fail(table->cells->len > 0 && table->cells->len % table->n_columns == 0);
+
+    g_autofree guint *widths = measure_columns(table);
+    guint names = strcspn(table->columns, "n");
+    gboolean crowded = names < table->n_columns && measure_column(table, names) > widths[names];
+
+    for (guint i = 0; i < table->cells->len; i += table->n_columns) {
+        char *const *cells = (char *const *)table->cells->pdata + i;
+
+        print_row(table, widths, cells, crowded && i > 0 && cells[table->n_columns - 1] != NULL, text);
+    }
+}
+
+/* The end of as many words as fit, or of as much of the first as does. */
+static const char *find_break(const char *line, guint room)
+{
+    const char *last_space = NULL;
+    guint width = 0;
+
+    for (const char *at = line;; at = g_utf8_next_char(at)) {
+        char character[8] = "";
+
+        if (*at == '\0')
+            return at;
+        if (*at == ' ' && at > line)
+            last_space = at;
+        width += rafter_text_width(g_utf8_strncpy(character, at, 1));
+        if (width > room && at > line)
+            return last_space != NULL ? last_space : at;
+    }
+}
+
+void rafter_report_paragraph(GString *text, const char *label, guint indent, const char *paragraph)
+{
+    g_autofree char *printable = rafter_text_printable(paragraph);
+    const char *line = printable;
+    guint position = rafter_text_width(label);
+
+    if (position > 0)
+        indent = MAX(indent, position + 1);
+    g_string_append(text, label);
+    do {
+        const char *end = find_break(line, RAFTER_REPORT_WIDTH - indent);
+
+        append_spaces(text, indent - position);
+        end_line(g_string_append_len(text, line, end - line));
+        line = end + strspn(end, " ");
+        position = 0;
+    } while (*line != '\0');
+}

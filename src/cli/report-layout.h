@@ -1,0 +1,27 @@
+/* Tables and paragraphs for a terminal. All text passes through here, and loses its control characters. */
+#pragma once
+
+#include <glib.h>
+
+#define RAFTER_REPORT_WIDTH 100
+
+typedef struct RafterTable RafterTable;
+
+/* One letter a column: 'l' or 'r' for its alignment, or 'n' for the names, which get the room that the others leave.
+ * If one needs more, the name of every full row gets a line to itself. A column with nothing below its heading is left
+ * out. */
+RafterTable *rafter_table_new(const char *columns);
+void rafter_table_free(RafterTable *table);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RafterTable, rafter_table_free)
+
+/* Cells fill the rows from left to right, the headings first. */
+void rafter_table_add(RafterTable *table, const char *cell);
+void rafter_table_take(RafterTable *table, char *cell);
+
+/* Leaves the rest of an unfinished row empty. */
+void rafter_table_end_row(RafterTable *table);
+
+void rafter_table_print(const RafterTable *table, GString *text);
+
+/* Prints the label, and from column `indent` on the paragraph, broken into lines. */
+void rafter_report_paragraph(GString *text, const char *label, guint indent, const char *paragraph);

@@ -1,0 +1,15 @@
+/* The parts of the text report that are about the machine. Each table starts with an empty line. */
+#pragma once
+
+#include "model/analysis.h"
+
+/* "1 package, 8 cores, 16 hardware threads"; empty if nothing is known. */
+char *rafter_report_describe_topology(const RafterTopology *topology);
+
+void rafter_report_caches(const RafterMachine *machine, GString *text);
+
+/* Every roof as it was measured, with its spread. */
+void rafter_report_all_roofs(const RafterMachine *machine, GString *text);
+
+/* The roofs that these rows (RafterVerdict) are judged against. */
+void rafter_report_roofs_of_rows(const RafterAnalysis *analysis, const GPtrArray *rows, GString *text);

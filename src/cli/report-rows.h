@@ -1,0 +1,10 @@
+/* The text report's table of loops. */
+#pragma once
+
+#include "cli/report.h"
+
+/* The rows (RafterVerdict) that the text lists, in the order of their rank. */
+GPtrArray *rafter_report_choose_rows(const RafterReport *report);
+
+/* The table of these rows, a line for the others, the total, and the notes that explain them. */
+void rafter_report_rows(const RafterReport *report, const GPtrArray *rows, GString *text);

@@ -1,0 +1,149 @@
+/* The report for a person: what ran where, the roofs, the loops, and what to beware of. */
+#include "cli/report.h"
+
+#include "cli/report-layout.h"
+#include "cli/report-machine.h"
+#include "cli/report-rows.h"
+#include "model/text.h"
+
+#include <glib/gi18n-lib.h>
+#include <string.h>
+
+#define INDENT 10
+#define COMMAND_WIDTH (2 * (RAFTER_REPORT_WIDTH - INDENT))
+
+static void print_field(GString *text, const char *label, const char *value)
+{
+    if (value != NULL && value[0] != '\0')
+        rafter_report_paragraph(text, label, INDENT, value);
+}
+
+static void print_command(GString *text, char **command)
+{
+    static const char harmless[] = G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "%+,-./:=@_";
+    g_autoptr(GString) line = g_string_new(NULL);
+
+    for (char **argument = command; argument != NULL && *argument != NULL; argument++) {
+        gboolean plain = **argument != '\0' && strspn(*argument, harmless) == strlen(*argument);
+        g_autofree char *word = plain ? g_strdup(*argument) : g_shell_quote(*argument);
+
+        g_string_append_printf(line, "%s%s", line->len > 0 ? " " : "", word);
+    }
+
+    g_autofree char *printable = rafter_text_printable(line->str);
+    g_autofree char *shortened = rafter_text_ellipsize(printable, COMMAND_WIDTH);
+    print_field(text, _("Command"), shortened);
+}
+
+/* Appends ", 1.25 s wall" if the figure is known. */
+static void add_figure(GString *list, RafterFigure figure, const char *unit, const char *meaning)
+{
+    if (!rafter_figure_is_known(figure))
+        return;
+
+    g_autofree char *quantity = rafter_text_figure(figure, unit);
+    g_string_append_printf(list, "%s%s%s%s", list->len > 0 ? ", " : "", quantity, meaning[0] != '\0' ? " " : "",
+                           meaning);
+}
+
+static void print_times(GString *text, const RafterRun *run)
+{
+    g_autoptr(GString) list = g_string_new(NULL);
+
+    add_figure(list, run->wall_seconds, "s", C_("kind of time", "wall"));
+    add_figure(list, run->user_seconds, "s", C_("kind of time", "user"));
+    add_figure(list, run->system_seconds, "s", C_("kind of time", "system"));
+    add_figure(list, run->idle_seconds, "s", C_("kind of time", "idle"));
+    if (run->single_run && list->len > 0)
+        g_string_append_printf(list, " %s", _("(timed while counting)"));
+    print_field(text, _("Time"), list->str);
+}
+
+static void print_work(GString *text, const RafterProfile *profile)
+{
+    RafterCounts total = rafter_profile_total(profile);
+    g_autoptr(GString) list = g_string_new(NULL);
+
+    add_figure(list, total.flops, "FLOP", "");
+    add_figure(list, total.intops, "INTOP", "");
+    for (RafterLevel level = 0; level < RAFTER_N_LEVELS; level++) {
+        g_autofree char *place = g_strdup_printf(_("at %s"), rafter_level_name(level));
+
+        add_figure(list, total.bytes[level], "B", place);
+    }
+    add_figure(list, total.instructions, "", _("instructions"));
+    print_field(text, _("Work"), list->str);
+}
+
+static void print_machine(GString *text, const RafterMachine *machine, gboolean in_full)
+{
+    g_autofree char *name = machine->name != NULL && machine->architecture != NULL
+                                ? g_strdup_printf("%s (%s)", machine->name, machine->architecture)
+                                : g_strdup(machine->name != NULL ? machine->name : machine->architecture);
+
+    print_field(text, _("Machine"), name);
+    if (in_full) {
+        g_autofree char *topology = rafter_report_describe_topology(&machine->topology);
+
+        print_field(text, _("Topology"), topology);
+        print_field(text, _("Measured"), machine->date);
+    }
+}
+
+static void print_header(GString *text, const RafterProfile *profile, gboolean in_full)
+{
+    const RafterRun *run = profile->run;
+
+    if (run != NULL)
+        print_command(text, run->command);
+    if (run != NULL && run->exit_status != 0) {
+        g_autofree char *status = g_strdup_printf(_("The program ended with status %d."), run->exit_status);
+
+        print_field(text, _("Status"), status);
+    }
+    print_machine(text, profile->machine, in_full);
+    if (run != NULL)
+        print_times(text, run);
+    print_work(text, profile);
+}
+
+static void print_warnings(GString *text, const GPtrArray *warnings)
+{
+    for (guint i = 0; warnings != NULL && i < warnings->len; i++) {
+        g_autofree char *description = rafter_warning_describe(g_ptr_array_index(warnings, i));
+
+        print_field(text, _("Warning"), description);
+    }
+}
+
+static void print_remark(GString *text, const char *remark)
+{
+    rafter_report_paragraph(g_string_append_c(text, '\n'), "", 0, remark);
+}
+
+void rafter_report_text(const RafterReport *report, GString *text)
+{
+    const RafterProfile *profile = rafter_analysis_get_profile(report->analysis);
+    gboolean in_full = report->all || !rafter_profile_has_program(profile);
+    g_autoptr(GPtrArray) rows = rafter_report_choose_rows(report);
+
+    print_header(text, profile, in_full);
+    if (in_full) {
+        rafter_report_caches(profile->machine, text);
+        rafter_report_all_roofs(profile->machine, text);
+    } else {
+        rafter_report_roofs_of_rows(report->analysis, rows, text);
+    }
+    if (profile->machine->roofs->len == 0)
+        print_remark(text,
+                     _("There are no roofs. Measure them with “rafter probe -o FILE”, and add “--machine FILE”."));
+
+    if (rows->len > 0)
+        rafter_report_rows(report, rows, text);
+    else if (profile->run != NULL)
+        print_remark(text, _("The recording has no loops or functions."));
+    if (profile->warnings != NULL || profile->machine->warnings != NULL)
+        g_string_append_c(text, '\n');
+    print_warnings(text, profile->warnings);
+    print_warnings(text, profile->machine->warnings);
+}

@@ -1,0 +1,80 @@
+/* rafter report: a profile's loops and roofs, for a person or a program. */
+#include "cli/report.h"
+
+#include "cli/common.h"
+
+#include <glib/gi18n-lib.h>
+
+typedef struct {
+    const char *name;
+    void (*write)(const RafterReport *report, GString *text);
+    gboolean holds_warnings;
+} Format;
+
+static const Format formats[] = {
+    {"text", rafter_report_text, TRUE},
+    {"json", rafter_report_json, TRUE},
+    {"csv", rafter_report_csv, FALSE},
+};
+
+static const Format *find_format(const char *name)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(formats); i++) {
+        if (name == NULL || g_str_equal(formats[i].name, name))
+            return &formats[i];
+    }
+    return NULL;
+}
+
+static void print_warnings(const GPtrArray *warnings)
+{
+    for (guint i = 0; warnings != NULL && i < warnings->len; i++) {
+        g_autofree char *description = rafter_warning_describe(g_ptr_array_index(warnings, i));
+
+        rafter_cli_message(_("Warning: %s"), description);
+    }
+}
+
+static int print_report(const RafterProfile *profile, const Format *format, RafterGrouping grouping, gboolean all)
+{
+    g_autoptr(RafterAnalysis) analysis = rafter_analysis_new(profile, grouping);
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GError) error = NULL;
+
+    format->write(&(RafterReport){.analysis = analysis, .grouping = grouping, .all = all}, text);
+    if (!format->holds_warnings) {
+        print_warnings(profile->warnings);
+        print_warnings(profile->machine->warnings);
+    }
+    return rafter_cli_write(text, &error) ? RAFTER_EXIT_DONE : rafter_cli_fail(error);
+}
+
+int rafter_command_report(int argc, char **argv)
+{
+    g_autofree char *machine = NULL;
+    g_autofree char *by = NULL;
+    g_autofree char *format_name = NULL;
+    gboolean all = FALSE;
+    const GOptionEntry entries[] = {
+        {"machine", 0, 0, G_OPTION_ARG_FILENAME, &machine, N_("Judge the loops against the roofs in this file"),
+         N_("FILE")},
+        {"by", 0, 0, G_OPTION_ARG_STRING, &by, N_("What a row is (default: loop)"), "loop|function"},
+        {"format", 0, 0, G_OPTION_ARG_STRING, &format_name, N_("How to print it (default: text)"), "text|json|csv"},
+        {"all", 'a', 0, G_OPTION_ARG_NONE, &all, N_("List every row and roof in the text"), NULL},
+        G_OPTION_ENTRY_NULL,
+    };
+    g_autoptr(GOptionContext) context = rafter_cli_options_new(
+        N_("[FILE…]"), N_("Rank a profile’s loops by the time to gain. FILE is profile.rafter unless given."), entries);
+    g_auto(GStrv) paths = rafter_cli_parse(context, argc, argv);
+    RafterGrouping grouping = RAFTER_BY_LOOP;
+    if (paths == NULL || !rafter_cli_parse_grouping(by, &grouping))
+        return RAFTER_EXIT_USAGE;
+
+    const Format *format = find_format(format_name);
+    if (format == NULL)
+        return rafter_cli_usage_error(_("--format takes “text”, “json” or “csv”, not “%s”."), format_name);
+
+    g_autoptr(GError) error = NULL;
+    g_autoptr(RafterProfile) profile = rafter_cli_load(paths, machine, &error);
+    return profile != NULL ? print_report(profile, format, grouping, all) : rafter_cli_fail(error);
+}
