@@ -93,7 +93,7 @@ static int find_target(const char *path, Target *target)
         return errno;
     if (target->exists && S_ISDIR(target->status.st_mode))
         return EISDIR;
-    if (target->exists && access(target->path, W_OK) != 0)
+    if (target->exists && !target->in_place && access(target->path, W_OK) != 0)
         return errno;
     if (target->exists && !S_ISREG(target->status.st_mode))
         target->in_place = TRUE;
@@ -115,8 +115,25 @@ static int write_all(int descriptor, GBytes *contents)
     return 0;
 }
 
+/* The descriptor of this process that the target names, or -1. Opening it afresh would lose its position. */
+static int find_own_descriptor(const Target *target)
+{
+    g_autofree char *name = g_path_get_basename(target->path);
+    guint64 number = 0;
+    struct stat status;
+
+    if (!is_in_proc(target->directory) || !g_ascii_string_to_unsigned(name, 10, 0, G_MAXINT, &number, NULL) ||
+        fstat((int)number, &status) != 0)
+        return -1;
+    return status.st_dev == target->status.st_dev && status.st_ino == target->status.st_ino ? (int)number : -1;
+}
+
 static int write_in_place(const Target *target, GBytes *contents)
 {
+    int own = find_own_descriptor(target);
+    if (own >= 0)
+        return write_all(own, contents);
+
     int descriptor = open(target->path, O_WRONLY | O_APPEND | O_NOCTTY | O_CLOEXEC);
     if (descriptor < 0)
         return errno;

@@ -5,3 +5,11 @@ test('cli-probe', executable('test-probe', 'test-probe.c', dependencies: [model_
   depends: rafter,
   timeout: 180,
 )
+
+test('cli-report',
+  executable('test-report', 'test-report.c', dependencies: [model_dep, support_dep]),
+  depends: rafter,
+  env: test_environment,
+  protocol: 'tap',
+  suite: 'system',
+)

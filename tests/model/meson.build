@@ -1,0 +1,27 @@
+model_samples = static_library('rafter-test-samples', 'samples.c', dependencies: model_dep)
+
+foreach name : ['analysis', 'file', 'output', 'round-trip', 'text']
+  test('model-' + name,
+    executable('test-' + name, 'test-' + name + '.c', link_with: model_samples, dependencies: [model_dep, support_dep]),
+    env: test_environment,
+    protocol: 'tap',
+    suite: 'unit',
+    timeout: 120,
+  )
+endforeach
+
+test('model-schema',
+  executable('test-schema', 'test-schema.c', link_with: model_samples, dependencies: [model_dep, support_dep]),
+  depends: rafter,
+  env: test_environment,
+  protocol: 'tap',
+  suite: 'system',
+  timeout: 120,
+)
+
+benchmark('model-load',
+  executable('benchmark-load', 'benchmark-load.c', link_with: model_samples, dependencies: [model_dep, support_dep]),
+  env: test_environment,
+  timeout: 300,
+  verbose: true,
+)

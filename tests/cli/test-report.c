@@ -1,0 +1,276 @@
+/* `rafter report`, `rafter open` and the command's frame, as a user runs them. */
+#include "model/text.h"
+#include "support/support.h"
+
+#include <sys/stat.h>
+
+#define PROFILE(members) "{\"format\": \"rafter\", \"version\": 1, " members "}"
+#define MACHINE(name, roof) PROFILE("\"machine\": {\"name\": \"" name "\", \"roofs\": [" roof "]}")
+#define FAST_FMA "{\"name\": \"FMA\", \"kind\": \"compute\", \"precision\": \"fp64\", \"value\": 96e9}"
+#define FAST_L1 "{\"name\": \"L1\", \"kind\": \"memory\", \"level\": \"L1\", \"value\": 1e12}"
+
+static const char *fixture(void)
+{
+    return g_test_get_filename(G_TEST_DIST, "model", "fixtures", "version-1.rafter", NULL);
+}
+
+/* These two take the result. */
+static char *assert_done(TestResult *result)
+{
+    g_autoptr(TestResult) owned = result;
+
+    g_assert_cmpstr(owned->errors, ==, "");
+    g_assert_cmpint(owned->status, ==, 0);
+    return g_steal_pointer(&owned->output);
+}
+
+static void assert_fails(TestResult *result, int status, const char *message)
+{
+    g_autoptr(TestResult) owned = result;
+
+    g_assert_true(g_str_has_prefix(owned->errors, "rafter: "));
+    test_assert_contains(owned->errors, message);
+    g_assert_cmpstr(owned->output, ==, "");
+    g_assert_cmpint(owned->status, ==, status);
+}
+
+static JsonObject *take_json(TestResult *result)
+{
+    g_autofree char *output = assert_done(result);
+
+    return test_parse_json(output);
+}
+
+static JsonObject *element(JsonObject *object, const char *list, guint index)
+{
+    return json_array_get_object_element(json_object_get_array_member(object, list), index);
+}
+
+static void assert_matches(const char *text, const char *pattern)
+{
+    if (!g_regex_match_simple(pattern, text, G_REGEX_MULTILINE, 0))
+        g_error("/%s/ is not in:\n%s", pattern, text);
+}
+
+static void assert_fits_terminal(const char *text)
+{
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+
+    for (char **line = lines; *line != NULL; line++) {
+        g_autofree char *printable = rafter_text_printable(*line);
+
+        g_assert_cmpstr(*line, ==, printable);
+        g_assert_cmpuint(rafter_text_width(*line), <=, 100);
+    }
+}
+
+static void test_text(void)
+{
+    g_autoptr(TestScratch) scratch = test_scratch_new();
+    g_autofree char *text = assert_done(test_run_rafter(scratch, "report", fixture()));
+
+    assert_fits_terminal(text);
+    assert_matches(text, "^Command +./solver --title 'two words'$");
+    test_assert_contains(text, "4.25 s wall, 4.50 s user, 125 ms system, ~125 ms idle");
+    assert_matches(text, "^FP64 vector FMA +48.0 GFLOP/s +±0.5 % +~96.0 GFLOP/s");
+    assert_matches(
+        text, "~480 ms\\ntriad \\(stream.c:12\\)\\s+2.00 s +50.0 % +1 +1.00 +0.0833 +2.50 M +DRAM +80.0 % +400 ms");
+    assert_matches(text, "^generated code\\s+\\?10.0 ms .* 2,3$");
+    assert_matches(text, "^2 +Not on the chart. Its operations were not counted.$");
+    assert_matches(text, "^Total +4.00 s +100 %$");
+    assert_matches(text, "^Warning +Other programs ran");
+}
+
+static void test_machine(void)
+{
+    g_autoptr(TestScratch) scratch = test_scratch_new();
+    g_autofree char *text = assert_done(test_run_rafter(scratch, "report", "--machine", fixture()));
+    g_autoptr(TestResult) csv = test_run_rafter(scratch, "report", "--machine", fixture(), "--format", "csv");
+
+    test_assert_contains(text, "4 cores, 8 hardware threads");
+    assert_matches(text, "^L2 +512.0.KiB +4 +64 +8$");
+    assert_matches(text, "^DRAM +20.0 GB/s +30.0 GB/s +no write-allocate$");
+    test_assert_contains(csv->output, "\r\nFP64 vector FMA,compute,fp64,fma,4,,1,48000000000,240000000,measured\r\n");
+}
+
+static const char *write_awkward_profile(TestScratch *scratch, guint n_rows)
+{
+    g_autofree char *long_word = g_strnfill(300, 'x');
+    g_autoptr(GString) text = g_string_new("{\"format\": \"rafter\", \"version\": 1, ");
+
+    g_string_append_printf(text, "\"run\": {\"exit_status\": 0, \"command\": [\"\\u001b[2J\", \"%s\"]}, ", long_word);
+    g_string_append_printf(text, "\"warnings\": [{\"code\": \"a\", \"message\": \"\\u009b%s\"}], ", long_word);
+    g_string_append(text, "\"machine\": {\"name\": \"\\u0007\", \"roofs\": [" FAST_FMA "," FAST_L1 "]}, \"loops\": [");
+    for (guint i = 1; i <= n_rows; i++) {
+        g_string_append_printf(
+            text,
+            "%s{\"kind\": \"loop\", \"name\": \"行列\\u001b%s<int>(int) (行.cc:%u)\", \"threads\": 256, "
+            "\"seconds\": %u, \"flops\": %ue7, \"bytes\": {\"L1\": 7e12}, \"entries\": 7, "
+            "\"iterations\": 1e14}",
+            i > 1 ? "," : "", long_word, i, i > 2 ? 1 : 1000, i);
+    }
+    return test_scratch_write(scratch, "awkward.rafter", g_string_append(text, "]}")->str);
+}
+
+static void test_awkward_text(void)
+{
+    g_autoptr(TestScratch) scratch = test_scratch_new();
+    const char *path = write_awkward_profile(scratch, 50);
+    g_autofree char *text = assert_done(test_run_rafter(scratch, "report", path));
+    g_autofree char *all = assert_done(test_run_rafter(scratch, "report", path, "--all"));
+
+    assert_fits_terminal(text);
+    assert_matches(text, "^行列.x+…x+ \\(行.cc:2\\)$");
+    assert_matches(text, "^40 more \\(--all\\)\\s+40.0 s +2.0 %$");
+    g_assert_null(strstr(text, "cc:3)"));
+    assert_fits_terminal(all);
+    test_assert_contains(all, "cc:3)");
+}
+
+static void test_json(void)
+{
+    g_autoptr(TestScratch) scratch = test_scratch_new();
+    g_autoptr(JsonObject) report = take_json(test_run_rafter(scratch, "report", fixture(), "--format", "json"));
+    JsonObject *triad = element(report, "loops", 1);
+
+    g_assert_cmpint(json_object_get_int_member(report, "version"), ==, 1);
+    g_assert_cmpint(json_object_get_int_member(element(report, "roofs", 0), "value"), ==, 48000000000);
+    g_assert_cmpstr(json_object_get_string_member(element(report, "roofs", 7), "level"), ==, "DRAM");
+    g_assert_cmpstr(json_object_get_string_member(element(report, "warnings", 1), "code"), ==, "busy-machine");
+    g_assert_cmpstr(json_object_get_string_member(triad, "bound"), ==, "memory");
+    g_assert_cmpstr(json_object_get_string_member(triad, "limit"), ==, "DRAM");
+    g_assert_cmpfloat_with_epsilon(json_object_get_double_member(triad, "seconds_saved"), 0.4, 1e-12);
+    g_assert_cmpint(json_object_get_int_member(json_object_get_object_member(triad, "bytes"), "DRAM"), ==, 32000000000);
+    g_assert_cmpstr(json_object_get_string_member(json_object_get_object_member(triad, "origins"), "bytes.DRAM"), ==,
+                    "simulated");
+    g_assert_false(json_object_has_member(element(report, "loops", 4), "flops"));
+}
+
+static void test_functions_add_up(void)
+{
+    g_autoptr(TestScratch) scratch = test_scratch_new();
+    g_autoptr(JsonObject) report =
+        take_json(test_run_rafter(scratch, "report", fixture(), "--format=json", "--by=function"));
+    gint64 sum = 0;
+
+    g_assert_cmpuint(json_array_get_length(json_object_get_array_member(report, "loops")), ==, 5);
+    for (guint i = 0; i < 5; i++)
+        sum += json_object_get_int_member_with_default(element(report, "loops", i), "instructions", 0);
+    g_assert_cmpint(sum, ==, 14800001000);
+    g_assert_cmpint(json_object_get_int_member(json_object_get_object_member(report, "total"), "instructions"), ==,
+                    sum);
+}
+
+static void test_csv(void)
+{
+    g_autoptr(TestScratch) scratch = test_scratch_new();
+    test_scratch_write(
+        scratch, "profile.rafter",
+        PROFILE("\"loops\": [{\"kind\": \"loop\", \"name\": \"=1+1\", \"function\": \"f<\\\"a\\\", b>\", "
+                "\"file\": \" @x\", \"module\": \"\\t-1\", \"seconds\": 0.5}]"));
+    g_autofree char *text = assert_done(test_run_rafter(scratch, "report", "--format", "csv"));
+    g_auto(GStrv) lines = g_strsplit(text, "\r\n", -1);
+
+    g_assert_cmpuint(g_strv_length(lines), ==, 3);
+    g_assert_true(g_str_has_prefix(lines[0], "name,kind,function,file,line,module,threads,seconds,cpu_seconds,"));
+    g_assert_true(g_str_has_prefix(lines[1], "'=1+1,loop,\"f<\"\"a\"\", b>\",' @x,,\uFFFD-1,,0.5,,"));
+
+    g_auto(GStrv) headings = g_strsplit(lines[0], ",", -1);
+    g_auto(GStrv) fields = g_strsplit(lines[1], ",", -1);
+    g_assert_cmpuint(g_strv_length(fields), ==, g_strv_length(headings) + 1); /* One comma is quoted. */
+}
+
+static void test_several_files(void)
+{
+    g_autoptr(TestScratch) scratch = test_scratch_new();
+    const char *compute = test_scratch_write(scratch, "compute", MACHINE("Fast", FAST_FMA));
+    const char *memory = test_scratch_write(scratch, "memory", MACHINE("Fast", FAST_L1));
+    const char *other = test_scratch_write(scratch, "other", MACHINE("Other", FAST_L1));
+    const char *bare = test_scratch_write(scratch, "bare", MACHINE("Bare", ""));
+    g_autoptr(JsonObject) report =
+        take_json(test_run_rafter(scratch, "report", compute, fixture(), memory, "--format", "json"));
+
+    g_assert_cmpuint(json_array_get_length(json_object_get_array_member(report, "roofs")), ==, 2);
+    g_assert_cmpfloat_with_epsilon(json_object_get_double_member(element(report, "loops", 1), "seconds_saved"), 0.75,
+                                   1e-12);
+    g_assert_cmpstr(json_object_get_string_member(element(report, "warnings", 1), "code"), ==, "other-machine");
+
+    assert_fails(test_run_rafter(scratch, "report", fixture(), fixture()), 1, "both hold a program’s loops");
+    assert_fails(test_run_rafter(scratch, "report", memory, memory), 1, "both hold the roof “L1”");
+    assert_fails(test_run_rafter(scratch, "report", compute, other), 1, "different machines");
+    assert_fails(test_run_rafter(scratch, "report", fixture(), "--machine", bare), 1, "holds no roofs");
+}
+
+static void test_failures(void)
+{
+    g_autoptr(TestScratch) scratch = test_scratch_new();
+    const char *const to_full_disk[] = {"sh",      "-c", "\"$0\" report \"$1\" >/dev/full", test_rafter_path(),
+                                        fixture(), NULL};
+
+    assert_fails(test_run_rafter(scratch, "report"), 1, "There is no “profile.rafter”");
+    assert_fails(test_run_rafter(scratch, "report", "--", "-\x1b"), 1, "Cannot read “-\uFFFD”");
+    assert_fails(test_run_rafter(scratch, "report", test_rafter_path()), 1, "is not a Rafter profile");
+    assert_fails(test_run(scratch, to_full_disk), 1, "Cannot write to standard output");
+}
+
+static void test_usage(void)
+{
+    g_autoptr(TestScratch) scratch = test_scratch_new();
+    g_autofree char *help = assert_done(test_run_rafter(scratch, "--help"));
+    g_autofree char *version = assert_done(test_run_rafter(scratch, "--version"));
+    g_autofree char *options = assert_done(
+        test_run(scratch, (const char *const[]){"env", "LC_ALL=C", test_rafter_path(), "help", "report", NULL}));
+
+    assert_matches(help, "^  report +Rank");
+    assert_matches(version, "^rafter \\d+\\.\\d+");
+    test_assert_contains(options, "rafter report [OPTION…] [FILE…]");
+    assert_fails(test_run_rafter(scratch, "report", "--by", "line"), 2, "Try “rafter report --help”");
+    assert_fails(test_run_rafter(scratch, "report", "--format", "xml"), 2, "not “xml”");
+    assert_fails(test_run_rafter(scratch, "report", "--colour"), 2, "--colour");
+    assert_fails(test_run_rafter(scratch, "reprot", "a.rafter"), 2, "“reprot” is neither a command nor a file");
+    assert_fails(test_run_rafter(scratch, "--verison"), 2, "--verison");
+}
+
+static void write_script(TestScratch *scratch, const char *name, const char *text)
+{
+    g_assert_no_errno(chmod(test_scratch_write(scratch, name, text), 0755));
+}
+
+/* A copy of `rafter`, away from the real window, starts scripts that print their arguments. */
+static void test_open(void)
+{
+    g_autoptr(TestScratch) scratch = test_scratch_new();
+    g_autofree char *search_path = g_strconcat("PATH=", test_scratch_file(scratch, "bin"), NULL);
+    const char *const with_display[] = {"env", search_path, "DISPLAY=none", "./rafter", "--", "-a", NULL};
+
+    g_free(assert_done(test_run(scratch, (const char *const[]){"cp", test_rafter_path(), "rafter", NULL})));
+    assert_fails(test_run(scratch, with_display), 1, "Cannot read “-a”");
+    test_scratch_write(scratch, "-a", "");
+    assert_fails(test_run(scratch, with_display), 1, "neither beside this program nor on the PATH");
+
+    g_assert_no_errno(mkdir(test_scratch_file(scratch, "bin"), 0755));
+    write_script(scratch, "bin/rafter-gui", "#!/bin/sh\necho \"on the path: $*\"\n");
+    g_autofree char *on_path = assert_done(test_run(scratch, with_display));
+    assert_matches(on_path, "^on the path: /.*/-a$");
+
+    write_script(scratch, "rafter-gui", "#!/bin/sh\necho beside\n");
+    g_autofree char *beside = assert_done(test_run(scratch, with_display));
+    g_assert_cmpstr(beside, ==, "beside\n");
+    assert_fails(test_run(scratch, (const char *const[]){"./rafter", "open", NULL}), 1, "There is no display");
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/report/text", test_text);
+    g_test_add_func("/report/machine", test_machine);
+    g_test_add_func("/report/awkward-text", test_awkward_text);
+    g_test_add_func("/report/json", test_json);
+    g_test_add_func("/report/functions-add-up", test_functions_add_up);
+    g_test_add_func("/report/csv", test_csv);
+    g_test_add_func("/report/several-files", test_several_files);
+    g_test_add_func("/report/failures", test_failures);
+    g_test_add_func("/command/usage", test_usage);
+    g_test_add_func("/command/open", test_open);
+    return g_test_run();
+}

@@ -1,0 +1,220 @@
+#include "samples.h"
+
+#include "model/file.h"
+
+#include <math.h>
+
+const char *sample_fixture_path(void)
+{
+    return g_test_get_filename(G_TEST_DIST, "model", "fixtures", "version-1.rafter", NULL);
+}
+
+RafterProfile *sample_load_fixture(void)
+{
+    g_autoptr(GError) error = NULL;
+    RafterProfile *profile = rafter_profile_load(sample_fixture_path(), NULL, &error);
+
+    g_assert_no_error(error);
+    return profile;
+}
+
+static guint below(GRand *random, guint end)
+{
+    return g_rand_int_range(random, 0, (int)end);
+}
+
+static char *random_text(GRand *random)
+{
+    static const char *const pieces[] = {"a",    "main", " ",  "\"", "\\",  "\n", "\x1b",
+                                         "\x7f", "ß",    "中", "😀",  "<T>", "\\u"};
+    GString *text = g_string_new(NULL);
+
+    for (guint i = below(random, 4); i > 0; i--)
+        g_string_append(text, pieces[below(random, G_N_ELEMENTS(pieces))]);
+    return g_string_free(text, FALSE);
+}
+
+static char *random_text_or_null(GRand *random)
+{
+    return g_rand_boolean(random) ? random_text(random) : NULL;
+}
+
+static guint64 random_bits(GRand *random, guint most_bits)
+{
+    guint64 bits = (guint64)g_rand_int(random) << 32 | g_rand_int(random);
+
+    return bits >> (64 - most_bits + below(random, most_bits));
+}
+
+static double random_amount(GRand *random)
+{
+    if (g_rand_boolean(random))
+        return (double)random_bits(random, 53);
+    return g_rand_double(random) * pow(10, g_rand_int_range(random, -20, 25));
+}
+
+static RafterFigure random_figure(GRand *random)
+{
+    RafterFigure figure = {.origin = below(random, RAFTER_N_ORIGINS)};
+
+    if (rafter_figure_is_known(figure)) {
+        figure.value = random_amount(random);
+        figure.spread = g_rand_boolean(random) ? random_amount(random) : 0;
+    }
+    return figure;
+}
+
+static RafterCounts random_counts(GRand *random)
+{
+    RafterFigure figures[sizeof(RafterCounts) / sizeof(RafterFigure)];
+    RafterCounts counts;
+
+    for (gsize i = 0; i < G_N_ELEMENTS(figures); i++)
+        figures[i] = random_figure(random);
+    memcpy(&counts, figures, sizeof counts);
+    return counts;
+}
+
+static void add_random_warnings(GRand *random, GPtrArray **warnings)
+{
+    for (guint i = below(random, 3); i > 0; i--) {
+        g_autofree char *code = random_text(random);
+        g_autofree char *message = random_text(random);
+        RafterWarning *warning = rafter_warnings_add(warnings, code, message);
+
+        warning->detail = random_text_or_null(random);
+        warning->share = random_figure(random);
+    }
+}
+
+static RafterRoof *random_roof(GRand *random)
+{
+    g_autofree char *name = random_text(random);
+    RafterRoof *roof = rafter_roof_new(below(random, 2), name);
+
+    roof->threads = below(random, 5);
+    roof->value = random_figure(random);
+    if (roof->kind == RAFTER_ROOF_COMPUTE) {
+        roof->precision = below(random, RAFTER_N_PRECISIONS);
+        roof->operation = below(random, RAFTER_N_OPERATIONS);
+        roof->lanes = below(random, 9);
+    } else {
+        roof->level = below(random, RAFTER_N_LEVELS);
+        roof->omits_write_allocate = g_rand_boolean(random);
+    }
+    for (guint i = below(random, 3); i > 0; i--) {
+        RafterRoofKernel kernel = {.name = random_text(random)};
+
+        kernel.rate = random_figure(random);
+        kernel.instruction_bytes_per_second = random_figure(random);
+        kernel.working_set_bytes = random_bits(random, 53);
+        kernel.loads = below(random, 3);
+        kernel.stores = below(random, 3);
+        g_array_append_val(roof->kernels, kernel);
+    }
+    return roof;
+}
+
+static void fill_machine(GRand *random, RafterMachine *machine)
+{
+    machine->name = random_text_or_null(random);
+    machine->architecture = random_text_or_null(random);
+    machine->date = random_text_or_null(random);
+    machine->topology.packages = below(random, 3);
+    machine->topology.numa_nodes = below(random, 3);
+    machine->topology.cores = below(random, 9);
+    machine->topology.hardware_threads = random_bits(random, 32);
+    machine->topology.memory_bytes = random_bits(random, 53);
+    machine->topology.cpu_set = random_text_or_null(random);
+    for (guint i = below(random, 4); i > 0; i--) {
+        RafterCache cache = {.level = below(random, RAFTER_N_LEVELS)};
+
+        cache.size_bytes = random_bits(random, 53);
+        cache.line_bytes = below(random, 129);
+        cache.ways = below(random, 17);
+        cache.instances = below(random, 9);
+        g_array_append_val(machine->caches, cache);
+    }
+    for (guint i = below(random, 30); i > 0; i--)
+        g_ptr_array_add(machine->roofs, random_roof(random));
+    add_random_warnings(random, &machine->warnings);
+}
+
+static RafterRun *random_run(GRand *random)
+{
+    RafterRun *run = rafter_run_new();
+    guint n_arguments = below(random, 4);
+
+    run->command = g_new0(char *, n_arguments + 1);
+    for (guint i = 0; i < n_arguments; i++)
+        run->command[i] = random_text(random);
+    run->directory = random_text_or_null(random);
+    run->date = random_text_or_null(random);
+    run->sampler = random_text_or_null(random);
+    run->sample_period_seconds = random_amount(random);
+    run->single_run = g_rand_boolean(random);
+    run->exit_status = g_rand_int_range(random, -1, 3);
+    run->wall_seconds = random_figure(random);
+    run->user_seconds = random_figure(random);
+    run->system_seconds = random_figure(random);
+    run->idle_seconds = random_figure(random);
+    run->counting_wall_seconds = random_figure(random);
+    return run;
+}
+
+static void add_random_details(GRand *random, RafterLoop *loop)
+{
+    for (guint i = below(random, 4); i > 0; i--) {
+        RafterMixEntry entry = {.precision = below(random, RAFTER_N_PRECISIONS)};
+
+        entry.operation = below(random, RAFTER_N_OPERATIONS);
+        entry.lanes = below(random, 9);
+        entry.instructions = random_amount(random);
+        entry.operations = random_amount(random);
+        rafter_loop_add_mix(loop, &entry);
+    }
+    for (guint i = below(random, 3); i > 0; i--) {
+        RafterLoopPart *part = rafter_loop_add_part(loop);
+
+        part->symbol = random_text_or_null(random);
+        part->address = random_bits(random, 64);
+        part->lanes = below(random, 9);
+        part->entries = random_figure(random);
+        part->iterations = random_figure(random);
+        part->counts = random_counts(random);
+    }
+    add_random_warnings(random, &loop->warnings);
+}
+
+static RafterLoop *random_loop(GRand *random, guint index)
+{
+    RafterLoop *loop = rafter_loop_new(below(random, RAFTER_N_LOOP_KINDS));
+
+    loop->id = g_strdup_printf("%u", index);
+    loop->parent_id = index > 0 && g_rand_boolean(random) ? g_strdup_printf("%u", below(random, index)) : NULL;
+    loop->name = random_text(random);
+    loop->function = random_text_or_null(random);
+    loop->inlined_into = random_text_or_null(random);
+    loop->file = random_text_or_null(random);
+    loop->line = random_bits(random, 32);
+    loop->module = random_text_or_null(random);
+    loop->threads = below(random, 7);
+    loop->counts = random_counts(random);
+    loop->entries = random_figure(random);
+    loop->iterations = random_figure(random);
+    add_random_details(random, loop);
+    return loop;
+}
+
+RafterProfile *sample_random_profile(GRand *random, guint n_loops)
+{
+    RafterProfile *profile = rafter_profile_new();
+
+    fill_machine(random, profile->machine);
+    if (g_rand_boolean(random))
+        profile->run = random_run(random);
+    for (guint i = 0; i < n_loops; i++)
+        g_ptr_array_add(profile->loops, random_loop(random, i));
+    add_random_warnings(random, &profile->warnings);
+    return profile;
+}

@@ -1,0 +1,201 @@
+/* Whatever is written reads back the same. The comparison names each field itself, and so checks the format's tables.
+ */
+#include "samples.h"
+
+#include "model/file.h"
+#include "support/support.h"
+
+#define SEEDS 200
+
+#define SAME_TEXT(field) g_assert_cmpstr(first->field, ==, second->field)
+#define SAME_NUMBER(field) g_assert_true(first->field == second->field)
+#define SAME_FIGURE(field) assert_same_figure(first->field, second->field)
+#define LENGTH(array) ((array) != NULL ? (array)->len : 0)
+
+#define SAME_VALUES(field, Type, compare)                                                                              \
+    g_assert_cmpuint(LENGTH(first->field), ==, LENGTH(second->field));                                                 \
+    for (guint i = 0; i < MIN(LENGTH(first->field), LENGTH(second->field)); i++)                                       \
+    compare(&g_array_index(first->field, Type, i), &g_array_index(second->field, Type, i))
+
+#define SAME_OBJECTS(field, compare)                                                                                   \
+    g_assert_cmpuint(LENGTH(first->field), ==, LENGTH(second->field));                                                 \
+    for (guint i = 0; i < MIN(LENGTH(first->field), LENGTH(second->field)); i++)                                       \
+    compare(g_ptr_array_index(first->field, i), g_ptr_array_index(second->field, i))
+
+static void assert_same_figure(RafterFigure first, RafterFigure second)
+{
+    g_assert_cmpfloat(first.value, ==, second.value);
+    g_assert_cmpfloat(first.spread, ==, second.spread);
+    g_assert_cmpint(first.origin, ==, second.origin);
+}
+
+static void assert_same_counts(const RafterCounts *first, const RafterCounts *second)
+{
+    SAME_FIGURE(seconds);
+    SAME_FIGURE(cpu_seconds);
+    SAME_FIGURE(samples);
+    SAME_FIGURE(instructions);
+    SAME_FIGURE(flops);
+    SAME_FIGURE(intops);
+    SAME_FIGURE(other_floating_point);
+    for (int level = 0; level < RAFTER_N_LEVELS; level++) {
+        SAME_FIGURE(bytes[level]);
+        SAME_FIGURE(bytes_written[level]);
+    }
+}
+
+static void assert_same_warning(const RafterWarning *first, const RafterWarning *second)
+{
+    SAME_TEXT(code);
+    SAME_TEXT(message);
+    SAME_TEXT(detail);
+    SAME_FIGURE(share);
+}
+
+static void assert_same_kernel(const RafterRoofKernel *first, const RafterRoofKernel *second)
+{
+    SAME_TEXT(name);
+    SAME_FIGURE(rate);
+    SAME_FIGURE(instruction_bytes_per_second);
+    SAME_NUMBER(working_set_bytes);
+    SAME_NUMBER(loads);
+    SAME_NUMBER(stores);
+}
+
+static void assert_same_roof(const RafterRoof *first, const RafterRoof *second)
+{
+    SAME_TEXT(name);
+    SAME_NUMBER(kind);
+    SAME_NUMBER(threads);
+    SAME_FIGURE(value);
+    SAME_NUMBER(precision);
+    SAME_NUMBER(operation);
+    SAME_NUMBER(lanes);
+    SAME_NUMBER(level);
+    SAME_NUMBER(omits_write_allocate);
+    SAME_VALUES(kernels, RafterRoofKernel, assert_same_kernel);
+}
+
+static void assert_same_cache(const RafterCache *first, const RafterCache *second)
+{
+    SAME_NUMBER(level);
+    SAME_NUMBER(size_bytes);
+    SAME_NUMBER(line_bytes);
+    SAME_NUMBER(ways);
+    SAME_NUMBER(instances);
+}
+
+static void assert_same_machine(const RafterMachine *first, const RafterMachine *second)
+{
+    SAME_TEXT(name);
+    SAME_TEXT(architecture);
+    SAME_TEXT(date);
+    SAME_NUMBER(topology.packages);
+    SAME_NUMBER(topology.numa_nodes);
+    SAME_NUMBER(topology.cores);
+    SAME_NUMBER(topology.hardware_threads);
+    SAME_NUMBER(topology.memory_bytes);
+    SAME_TEXT(topology.cpu_set);
+    SAME_VALUES(caches, RafterCache, assert_same_cache);
+    SAME_OBJECTS(roofs, assert_same_roof);
+    SAME_OBJECTS(warnings, assert_same_warning);
+}
+
+static void assert_same_run(const RafterRun *first, const RafterRun *second)
+{
+    g_assert_cmpstrv(first->command, second->command);
+    SAME_TEXT(directory);
+    SAME_TEXT(date);
+    SAME_TEXT(sampler);
+    SAME_NUMBER(sample_period_seconds);
+    SAME_NUMBER(single_run);
+    SAME_NUMBER(exit_status);
+    SAME_FIGURE(wall_seconds);
+    SAME_FIGURE(user_seconds);
+    SAME_FIGURE(system_seconds);
+    SAME_FIGURE(idle_seconds);
+    SAME_FIGURE(counting_wall_seconds);
+}
+
+static void assert_same_entry(const RafterMixEntry *first, const RafterMixEntry *second)
+{
+    SAME_NUMBER(precision);
+    SAME_NUMBER(operation);
+    SAME_NUMBER(lanes);
+    SAME_NUMBER(instructions);
+    SAME_NUMBER(operations);
+}
+
+static void assert_same_part(const RafterLoopPart *first, const RafterLoopPart *second)
+{
+    SAME_TEXT(symbol);
+    SAME_NUMBER(address);
+    SAME_NUMBER(lanes);
+    SAME_FIGURE(entries);
+    SAME_FIGURE(iterations);
+    assert_same_counts(&first->counts, &second->counts);
+}
+
+static void assert_same_loop(const RafterLoop *first, const RafterLoop *second)
+{
+    SAME_TEXT(id);
+    SAME_TEXT(parent_id);
+    SAME_NUMBER(kind);
+    SAME_TEXT(name);
+    SAME_TEXT(function);
+    SAME_TEXT(inlined_into);
+    SAME_TEXT(file);
+    SAME_NUMBER(line);
+    SAME_TEXT(module);
+    SAME_NUMBER(threads);
+    assert_same_counts(&first->counts, &second->counts);
+    SAME_FIGURE(entries);
+    SAME_FIGURE(iterations);
+    SAME_VALUES(mix, RafterMixEntry, assert_same_entry);
+    SAME_VALUES(parts, RafterLoopPart, assert_same_part);
+    SAME_OBJECTS(warnings, assert_same_warning);
+}
+
+static void assert_same_profile(const RafterProfile *first, const RafterProfile *second)
+{
+    assert_same_machine(first->machine, second->machine);
+    g_assert_true((first->run == NULL) == (second->run == NULL));
+    if (first->run != NULL && second->run != NULL)
+        assert_same_run(first->run, second->run);
+    SAME_OBJECTS(loops, assert_same_loop);
+    SAME_OBJECTS(warnings, assert_same_warning);
+}
+
+static void test_random_profiles(void)
+{
+    for (guint seed = 0; seed < SEEDS; seed++) {
+        g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+        g_autoptr(RafterProfile) written = sample_random_profile(random, seed % 8);
+        g_autoptr(GBytes) bytes = rafter_profile_serialize(written);
+        g_autofree char *text = g_strndup(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+        g_autoptr(GError) error = NULL;
+        g_autoptr(RafterProfile) read = rafter_profile_parse(text, strlen(text), "random", NULL, &error);
+
+        g_assert_no_error(error);
+        assert_same_profile(written, read);
+
+        g_autoptr(JsonObject) by_another_parser = test_parse_json(text);
+        g_assert_cmpint(json_object_get_int_member(by_another_parser, "version"), ==, RAFTER_FILE_VERSION);
+    }
+}
+
+static void test_machine_copy(void)
+{
+    g_autoptr(RafterProfile) profile = sample_load_fixture();
+    g_autoptr(RafterMachine) copy = rafter_machine_copy(profile->machine);
+
+    assert_same_machine(profile->machine, copy);
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/round-trip/random-profiles", test_random_profiles);
+    g_test_add_func("/round-trip/machine-copy", test_machine_copy);
+    return g_test_run();
+}
