@@ -47,6 +47,7 @@ rafter = executable('rafter', rafter_cli, dependencies: rafter_cli_dependencies,
 if get_option('gui')
   subdir('ui')
   subdir('src/app')
+  rafter_gui = executable('rafter-gui', rafter_gui_main, dependencies: app_dep, install: true)
 endif
 subdir('data')
 subdir('po')

@@ -1,0 +1,41 @@
+app_dependencies = [
+  chart_dep,
+  declare_dependency(
+    dependencies: [
+      dependency('gtk4', version: '>= 4.8', include_type: 'system'),
+      dependency('libadwaita-1', version: '>= 1.2', include_type: 'system'),
+    ],
+    compile_args: [
+      '-DGDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_8',
+      '-DGDK_VERSION_MAX_ALLOWED=GDK_VERSION_4_8',
+      '-DADW_VERSION_MIN_REQUIRED=ADW_VERSION_1_2',
+      '-DADW_VERSION_MAX_ALLOWED=ADW_VERSION_1_2',
+    ],
+  ),
+]
+
+app_library = static_library('rafter-app',
+  'analysis-page.c',
+  'application.c',
+  'cells.c',
+  'chart-input.c',
+  'chart-view.c',
+  'columns.c',
+  'dialogs.c',
+  'document.c',
+  'explanation-view.c',
+  'loop-table.c',
+  'row.c',
+  'sorting.c',
+  'view-state.c',
+  'warning-bar.c',
+  'window.c',
+  ui_resources,
+  dependencies: app_dependencies,
+)
+
+# Whole, because nothing refers to the resources, which register themselves.
+app_dep = declare_dependency(link_whole: app_library, dependencies: app_dependencies)
+
+# The top meson.build declares the executable, so that it lies beside `rafter`.
+rafter_gui_main = files('main.c')

@@ -10,10 +10,18 @@ static double heading_height(const RafterFrame *frame)
     return rafter_fonts_line_height(frame->fonts, frame->titled ? RAFTER_FONT_TITLE : RAFTER_FONT_NORMAL);
 }
 
+/* Without a title, a short note shares the heading's line. */
+static gboolean note_is_inline(const RafterFrame *frame, const char *note)
+{
+    return !frame->titled && frame->scene->roofs->len > 0 &&
+           rafter_fonts_width(frame->fonts, RAFTER_FONT_SMALL, note) <
+               0.4 * (frame->caption.right - frame->caption.left);
+}
+
 static GStrv note_lines(const RafterFrame *frame)
 {
     g_autofree char *note = rafter_describe_gaps(frame->scene);
-    if (!note)
+    if (!note || note_is_inline(frame, note))
         return g_new0(char *, 1);
 
     /* The axes reserve their room later, so the plot's final width is not known here. */
@@ -39,6 +47,14 @@ static double draw_fitted(const RafterFrame *frame, RafterCanvas *canvas, Rafter
     return rafter_fonts_width(frame->fonts, text.font, fitted);
 }
 
+/* A chart without roofs or without dots is not what its reader expects, so the reason stands out. */
+static RafterColour note_colour(const RafterFrame *frame)
+{
+    const RafterScene *scene = frame->scene;
+    gboolean lacks_dots = scene->dots->len == 0 && rafter_analysis_get_n_rows(scene->analysis) > 0;
+    return lacks_dots || scene->roofs->len == 0 ? frame->theme->alarm : frame->theme->dim_ink;
+}
+
 static void draw_heading(const RafterFrame *frame, RafterCanvas *canvas)
 {
     double y = frame->caption.top + heading_height(frame) / 2;
@@ -46,7 +62,11 @@ static void draw_heading(const RafterFrame *frame, RafterCanvas *canvas)
     g_autofree char *roofs = rafter_describe_roofs(frame->scene);
     RafterText text = {roofs, RAFTER_FONT_NORMAL, frame->theme->dim_ink, {frame->plot.left, y}};
 
-    if (frame->titled) {
+    g_autofree char *note = rafter_describe_gaps(frame->scene);
+    if (note && note_is_inline(frame, note)) {
+        RafterText aside = {note, RAFTER_FONT_SMALL, note_colour(frame), {frame->plot.right, y}, RAFTER_ALIGN_END};
+        room -= draw_fitted(frame, canvas, aside, room) + COLUMN_GAP;
+    } else if (frame->titled) {
         g_autofree char *program = rafter_describe_program(frame->scene);
         RafterText title = {program, RAFTER_FONT_TITLE, frame->theme->ink, text.anchor};
         room -= draw_fitted(frame, canvas, title, room / 2 - COLUMN_GAP) + COLUMN_GAP;
@@ -60,16 +80,11 @@ static void draw(const RafterFrame *frame, RafterCanvas *canvas)
 {
     draw_heading(frame, canvas);
 
-    /* A chart without roofs or without dots is not what its reader expects, so the reason stands out. */
-    const RafterScene *scene = frame->scene;
-    gboolean lacks_dots = scene->dots->len == 0 && rafter_analysis_get_n_rows(scene->analysis) > 0;
-    RafterColour colour = lacks_dots || scene->roofs->len == 0 ? frame->theme->alarm : frame->theme->dim_ink;
-
     g_auto(GStrv) lines = note_lines(frame);
     double height = rafter_fonts_line_height(frame->fonts, RAFTER_FONT_SMALL) + 2;
     for (guint i = 0; lines[i]; i++) {
         RafterPoint anchor = {frame->plot.left, frame->caption.top + heading_height(frame) + (i + 0.5) * height};
-        rafter_canvas_text(canvas, &(RafterText){lines[i], RAFTER_FONT_SMALL, colour, anchor});
+        rafter_canvas_text(canvas, &(RafterText){lines[i], RAFTER_FONT_SMALL, note_colour(frame), anchor});
     }
 }
 

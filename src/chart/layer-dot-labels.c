@@ -1,4 +1,4 @@
-/* Names the hot dots, heaviest first, each at the cheapest free place on rings around it. */
+/* Names the hot dots, one after another, each at the cheapest free place on rings around it. */
 #include "chart/describe.h"
 #include "chart/layer.h"
 
@@ -17,6 +17,8 @@
 #define COST_PIERCED_DOT 60
 #define COST_LEADER_OVER_ROOF 6
 #define COST_CROWDING 30
+#define COST_UNNAMED 2000
+#define GOOD_COST_PER_LABEL 25
 
 #define CROWDING_DISTANCE 14
 
@@ -97,7 +99,8 @@ static Placement find_place(const RafterFrame *frame, const RafterMark *mark, Ra
     return best;
 }
 
-static void place_label(RafterFrame *frame, const RafterMark *mark)
+/* Returns the cost. */
+static double place_label(RafterFrame *frame, const RafterMark *mark)
 {
     const RafterDot *dot = mark->dot;
     gboolean selected = dot == frame->scene->selected;
@@ -105,7 +108,7 @@ static void place_label(RafterFrame *frame, const RafterMark *mark)
     RafterFont font = dot->hot || selected ? RAFTER_FONT_NORMAL : RAFTER_FONT_SMALL;
     Placement place = find_place(frame, mark, rafter_frame_measure_label(frame, font, text));
     if (isinf(place.cost))
-        return;
+        return COST_UNNAMED * (selected ? 10 : 1 + 4 * dot->share);
 
     RafterLabel label = {
         .text = g_steal_pointer(&text),
@@ -120,16 +123,55 @@ static void place_label(RafterFrame *frame, const RafterMark *mark)
     if (selected)
         label.colour = frame->theme->accent;
     g_array_append_val(frame->labels, label);
+    return place.cost;
 }
 
+static int compare_along(gconstpointer a, gconstpointer b, gpointer direction)
+{
+    const RafterMark *first = *(const RafterMark *const *)a, *second = *(const RafterMark *const *)b;
+    const RafterPoint *along = direction;
+    double ahead = (first->centre.x - second->centre.x) * along->x + (first->centre.y - second->centre.y) * along->y;
+    if (ahead == 0)
+        return (first > second) - (first < second);
+    return ahead > 0 ? 1 : -1;
+}
+
+/* Replaces the labels from `first_label` on. Gives up once the cost, which it returns, reaches `limit`. */
+static double place_in_order(RafterFrame *frame, guint first_label, GPtrArray *marks, RafterPoint direction,
+                             double limit)
+{
+    double cost = 0;
+    g_array_set_size(frame->labels, first_label);
+    g_ptr_array_sort_with_data(marks, compare_along, &direction);
+    for (guint i = 0; i < marks->len && cost < limit; i++)
+        cost += place_label(frame, g_ptr_array_index(marks, i));
+    return cost;
+}
+
+/* In a cluster the first labels may wall in the last dots, so several orders are tried: by weight, then by sweeps. */
 static void arrange(RafterFrame *frame)
 {
+    static const RafterPoint orders[] = {{0, 0}, {0, 1}, {0, -1}, {1, 0}, {-1, 0}};
     gboolean name_all = frame->marks->len <= MOST_DOTS_ALL_NAMED;
+    g_autoptr(GPtrArray) marks = g_ptr_array_new();
     for (guint i = 0; i < frame->marks->len; i++) {
-        const RafterMark *mark = &g_array_index(frame->marks, RafterMark, i);
+        RafterMark *mark = &g_array_index(frame->marks, RafterMark, i);
         if (name_all || mark->dot->hot || mark->dot == frame->scene->selected)
-            place_label(frame, mark);
+            g_ptr_array_add(marks, mark);
     }
+
+    guint first_label = frame->labels->len, best = 0;
+    double least = INFINITY;
+    for (guint i = 0; i < G_N_ELEMENTS(orders); i++) {
+        double cost = place_in_order(frame, first_label, marks, orders[i], least);
+        if (cost <= GOOD_COST_PER_LABEL * marks->len)
+            return;
+        if (cost < least) {
+            least = cost;
+            best = i;
+        }
+    }
+    place_in_order(frame, first_label, marks, orders[best], INFINITY);
 }
 
 const RafterLayer rafter_layer_dot_labels = {.arrange = arrange};

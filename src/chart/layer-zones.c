@@ -1,4 +1,5 @@
-/* Tints what lies under the roofs: left of the first ridge, between the ridges, and right of the last. */
+/* Tints what lies under the roofs. Memory limits every loop to the left of where the fastest level meets the lowest
+ * compute roof shown, and none to the right of the last ridge; between the two, either may. */
 #include "chart/layer.h"
 
 #include <glib/gi18n-lib.h>
@@ -14,7 +15,8 @@ static gboolean find_zones(const RafterFrame *frame, Zones *zones)
     const RafterScene *scene = frame->scene;
     const RafterShownRoof *fastest = rafter_scene_highest(scene, RAFTER_ROOF_MEMORY);
     const RafterShownRoof *slowest = rafter_scene_lowest(scene, RAFTER_ROOF_MEMORY);
-    if (!fastest || !slowest || !scene->main_roof)
+    const RafterShownRoof *lowest = rafter_scene_lowest(scene, RAFTER_ROOF_COMPUTE);
+    if (!fastest || !slowest || !lowest || !scene->main_roof)
         return FALSE;
 
     RafterPoint ridge = rafter_scene_ridge(scene, fastest);
@@ -22,9 +24,10 @@ static gboolean find_zones(const RafterFrame *frame, Zones *zones)
     zones->slope.from = rafter_frame_project(frame, (RafterPoint){left, left + fastest->decades});
     zones->slope.to = rafter_frame_project(frame, ridge);
 
+    double first_ridge = rafter_frame_project(frame, (RafterPoint){lowest->decades - fastest->decades, 0}).x;
     double last_ridge = rafter_frame_project(frame, rafter_scene_ridge(scene, slowest)).x;
     zones->borders[0] = frame->plot.left;
-    zones->borders[1] = CLAMP(zones->slope.to.x, frame->plot.left, frame->plot.right);
+    zones->borders[1] = CLAMP(first_ridge, frame->plot.left, frame->plot.right);
     zones->borders[2] = CLAMP(last_ridge, frame->plot.left, frame->plot.right);
     zones->borders[3] = frame->plot.right;
     return TRUE;
@@ -41,15 +44,14 @@ static double roof_at(const Zones *zones, double x)
 /* The corners are kept inside the plot, because Cairo's fixed-point coordinates overflow at a deep zoom. */
 static void outline_zone(RafterCanvas *canvas, RafterRect rect, const Zones *zones)
 {
-    RafterSegment roof = {{rect.left, roof_at(zones, rect.left)}, {rect.right, roof_at(zones, rect.right)}};
+    RafterSegment slope = zones->slope;
     cairo_move_to(canvas->cr, rect.left, rect.bottom);
-    cairo_line_to(canvas->cr, rect.left, CLAMP(roof.from.y, rect.top, rect.bottom));
-    RafterSegment inside = roof;
-    if (rafter_segment_clip(&inside, rect)) {
-        cairo_line_to(canvas->cr, inside.from.x, inside.from.y);
-        cairo_line_to(canvas->cr, inside.to.x, inside.to.y);
+    cairo_line_to(canvas->cr, rect.left, CLAMP(roof_at(zones, rect.left), rect.top, rect.bottom));
+    if (rafter_segment_clip(&slope, rect)) {
+        cairo_line_to(canvas->cr, slope.from.x, slope.from.y);
+        cairo_line_to(canvas->cr, slope.to.x, slope.to.y);
     }
-    cairo_line_to(canvas->cr, rect.right, CLAMP(roof.to.y, rect.top, rect.bottom));
+    cairo_line_to(canvas->cr, rect.right, CLAMP(roof_at(zones, rect.right), rect.top, rect.bottom));
     cairo_line_to(canvas->cr, rect.right, rect.bottom);
 }
 

@@ -1,0 +1,159 @@
+#include "app/analysis-page.h"
+
+#include "app/chart-input.h"
+#include "app/loop-table.h"
+#include "app/warning-bar.h"
+#include "model/text.h"
+
+#include <glib/gi18n-lib.h>
+
+struct _RafterAnalysisPage {
+    GtkBox parent_instance;
+    GtkWidget *grouping_buttons;
+    GtkLabel *times;
+    GtkToggleButton *warnings_button;
+    AdwButtonContent *warnings_count;
+    RafterWarningBar *warning_bar;
+    RafterChartView *chart_view;
+    RafterLoopTable *table;
+
+    RafterViewState *state;
+    GSimpleActionGroup *actions;
+    const RafterProfile *profile; /* Only to tell a new document from a new grouping. */
+};
+
+G_DEFINE_FINAL_TYPE(RafterAnalysisPage, rafter_analysis_page, GTK_TYPE_BOX)
+
+RafterViewState *rafter_analysis_page_get_state(RafterAnalysisPage *self)
+{
+    return self->state;
+}
+
+GActionGroup *rafter_analysis_page_get_actions(RafterAnalysisPage *self)
+{
+    return G_ACTION_GROUP(self->actions);
+}
+
+static void add_time(GString *text, const char *name, RafterFigure seconds)
+{
+    if (!rafter_figure_is_known(seconds))
+        return;
+    g_autofree char *value = rafter_text_figure(seconds, _("s"));
+    g_string_append_printf(text, "%s%s %s", text->len > 0 ? "  ·  " : "", name, value);
+}
+
+static void show_times(RafterAnalysisPage *self, const RafterProfile *profile)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    const RafterRun *run = profile->run ? profile->run : &(const RafterRun){0};
+    add_time(text, _("Wall clock"), run->wall_seconds);
+    add_time(text, _("In the table"), rafter_profile_total(profile).seconds);
+    add_time(text, _("System"), run->system_seconds);
+    add_time(text, _("Idle"), run->idle_seconds);
+    gtk_label_set_text(self->times, text->str);
+}
+
+static void show_warnings(RafterAnalysisPage *self, const RafterProfile *profile)
+{
+    guint count = rafter_warning_bar_set_profile(self->warning_bar, profile);
+    g_autofree char *label = g_strdup_printf("%u", count);
+    adw_button_content_set_label(self->warnings_count, label);
+    gtk_widget_set_visible(GTK_WIDGET(self->warnings_button), count > 0);
+    gtk_toggle_button_set_active(self->warnings_button, count > 0);
+}
+
+static void on_analysis_changed(RafterAnalysisPage *self)
+{
+    const RafterProfile *profile = rafter_analysis_get_profile(rafter_view_state_get_analysis(self->state));
+    if (profile == self->profile)
+        return;
+    self->profile = profile;
+    gtk_widget_set_visible(self->grouping_buttons, profile->loops->len > 0);
+    show_times(self, profile);
+    show_warnings(self, profile);
+}
+
+static void on_zoom_in(GSimpleAction *action, GVariant *parameter, gpointer page)
+{
+    rafter_chart_view_zoom(RAFTER_ANALYSIS_PAGE(page)->chart_view, RAFTER_ZOOM_STEP, NULL);
+}
+
+static void on_zoom_out(GSimpleAction *action, GVariant *parameter, gpointer page)
+{
+    rafter_chart_view_zoom(RAFTER_ANALYSIS_PAGE(page)->chart_view, 1 / RAFTER_ZOOM_STEP, NULL);
+}
+
+static void on_fit(GSimpleAction *action, GVariant *parameter, gpointer page)
+{
+    rafter_view_state_set_view(RAFTER_ANALYSIS_PAGE(page)->state, NULL);
+}
+
+static void on_unselect(GSimpleAction *action, GVariant *parameter, gpointer page)
+{
+    rafter_view_state_select(RAFTER_ANALYSIS_PAGE(page)->state, NULL);
+}
+
+static void on_group_by(GSimpleAction *action, GVariant *value, gpointer page)
+{
+    gboolean by_function = g_str_equal(g_variant_get_string(value, NULL), "function");
+    g_simple_action_set_state(action, value);
+    rafter_view_state_set_grouping(RAFTER_ANALYSIS_PAGE(page)->state,
+                                   by_function ? RAFTER_BY_FUNCTION : RAFTER_BY_LOOP);
+}
+
+static void add_actions(RafterAnalysisPage *self)
+{
+    static const GActionEntry entries[] = {
+        {"zoom-in", on_zoom_in},
+        {"zoom-out", on_zoom_out},
+        {"fit", on_fit},
+        {"unselect", on_unselect},
+        {"group-by", NULL, "s", "'loop'", on_group_by},
+    };
+    g_autoptr(GPropertyAction) all_roofs = g_property_action_new("all-roofs", self->state, "all-roofs");
+    self->actions = g_simple_action_group_new();
+    g_action_map_add_action_entries(G_ACTION_MAP(self->actions), entries, G_N_ELEMENTS(entries), self);
+    g_action_map_add_action(G_ACTION_MAP(self->actions), G_ACTION(all_roofs));
+}
+
+static gboolean rafter_analysis_page_grab_focus(GtkWidget *widget)
+{
+    return gtk_widget_grab_focus(GTK_WIDGET(RAFTER_ANALYSIS_PAGE(widget)->chart_view));
+}
+
+static void rafter_analysis_page_dispose(GObject *object)
+{
+    RafterAnalysisPage *self = RAFTER_ANALYSIS_PAGE(object);
+    g_clear_object(&self->actions);
+    g_clear_object(&self->state);
+    G_OBJECT_CLASS(rafter_analysis_page_parent_class)->dispose(object);
+}
+
+static void rafter_analysis_page_class_init(RafterAnalysisPageClass *class)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    G_OBJECT_CLASS(class)->dispose = rafter_analysis_page_dispose;
+    widget_class->grab_focus = rafter_analysis_page_grab_focus;
+
+    g_type_ensure(RAFTER_TYPE_CHART_VIEW);
+    g_type_ensure(RAFTER_TYPE_LOOP_TABLE);
+    g_type_ensure(RAFTER_TYPE_WARNING_BAR);
+    gtk_widget_class_set_template_from_resource(widget_class, "/org/rafter/Rafter/analysis-page.ui");
+    gtk_widget_class_bind_template_child(widget_class, RafterAnalysisPage, grouping_buttons);
+    gtk_widget_class_bind_template_child(widget_class, RafterAnalysisPage, times);
+    gtk_widget_class_bind_template_child(widget_class, RafterAnalysisPage, warnings_button);
+    gtk_widget_class_bind_template_child(widget_class, RafterAnalysisPage, warnings_count);
+    gtk_widget_class_bind_template_child(widget_class, RafterAnalysisPage, warning_bar);
+    gtk_widget_class_bind_template_child(widget_class, RafterAnalysisPage, chart_view);
+    gtk_widget_class_bind_template_child(widget_class, RafterAnalysisPage, table);
+}
+
+static void rafter_analysis_page_init(RafterAnalysisPage *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+    self->state = rafter_view_state_new();
+    rafter_chart_view_watch(self->chart_view, self->state);
+    rafter_loop_table_watch(self->table, self->state);
+    g_signal_connect_object(self->state, "notify::analysis", G_CALLBACK(on_analysis_changed), self, G_CONNECT_SWAPPED);
+    add_actions(self);
+}

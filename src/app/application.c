@@ -1,0 +1,87 @@
+#include "config.h"
+
+#include "app/application.h"
+
+#include "app/dialogs.h"
+#include "app/window.h"
+
+#include <glib/gi18n-lib.h>
+
+struct _RafterApplication {
+    AdwApplication parent_instance;
+};
+
+G_DEFINE_FINAL_TYPE(RafterApplication, rafter_application, ADW_TYPE_APPLICATION)
+
+static const struct {
+    const char *action;
+    const char *keys[6];
+} accelerators[] = {
+    {"app.quit", {"<Control>q"}},
+    {"window.close", {"<Control>w"}},
+    {"win.open", {"<Control>o"}},
+    {"view.zoom-in", {"<Control>plus", "<Control>equal", "<Control>KP_Add"}},
+    {"view.zoom-out", {"<Control>minus", "<Control>KP_Subtract"}},
+    {"view.fit", {"<Control>0", "<Control>KP_0"}},
+    {"view.all-roofs", {"<Control>l"}},
+    {"view.group-by::loop", {"<Control>1"}},
+    {"view.group-by::function", {"<Control>2"}},
+};
+
+/* Each start is a process of its own. That needs no session bus, and the window opens on the caller's display, which
+ * over ssh need not be that of the first. */
+RafterApplication *rafter_application_new(void)
+{
+    return g_object_new(RAFTER_TYPE_APPLICATION, "application-id", RAFTER_APP_ID, "flags",
+                        G_APPLICATION_HANDLES_OPEN | G_APPLICATION_NON_UNIQUE, NULL);
+}
+
+static void on_about(GSimpleAction *action, GVariant *parameter, gpointer application)
+{
+    rafter_dialogs_show_about(gtk_application_get_active_window(application));
+}
+
+static void on_quit(GSimpleAction *action, GVariant *parameter, gpointer application)
+{
+    g_application_quit(application);
+}
+
+static void rafter_application_startup(GApplication *application)
+{
+    static const GActionEntry entries[] = {{"about", on_about}, {"quit", on_quit}};
+
+    G_APPLICATION_CLASS(rafter_application_parent_class)->startup(application);
+    gtk_window_set_default_icon_name(RAFTER_APP_ID);
+    g_action_map_add_action_entries(G_ACTION_MAP(application), entries, G_N_ELEMENTS(entries), application);
+    for (guint i = 0; i < G_N_ELEMENTS(accelerators); i++)
+        gtk_application_set_accels_for_action(GTK_APPLICATION(application), accelerators[i].action,
+                                              accelerators[i].keys);
+}
+
+static void rafter_application_activate(GApplication *application)
+{
+    gtk_window_present(GTK_WINDOW(rafter_window_new(GTK_APPLICATION(application))));
+}
+
+static void rafter_application_open(GApplication *application, GFile **files, int count, const char *hint)
+{
+    for (int i = 0; i < count; i++) {
+        RafterWindow *window = rafter_window_new(GTK_APPLICATION(application));
+        rafter_window_open(window, files[i]);
+        gtk_window_present(GTK_WINDOW(window));
+    }
+}
+
+static void rafter_application_class_init(RafterApplicationClass *class)
+{
+    GApplicationClass *application_class = G_APPLICATION_CLASS(class);
+    application_class->startup = rafter_application_startup;
+    application_class->activate = rafter_application_activate;
+    application_class->open = rafter_application_open;
+}
+
+static void rafter_application_init(RafterApplication *self)
+{
+    g_application_set_option_context_parameter_string(G_APPLICATION(self), _("[FILE…]"));
+    g_application_set_option_context_summary(G_APPLICATION(self), _("Show each profile in a window."));
+}

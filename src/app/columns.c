@@ -1,0 +1,141 @@
+#include "app/columns.h"
+
+#include "chart/describe.h"
+#include "model/text.h"
+
+#include <glib/gi18n-lib.h>
+
+#define MOST_NAME_CHARACTERS 120
+#define MOST_TOOLTIP_COLUMNS 600
+
+static char *name_text(const RafterVerdict *verdict)
+{
+    const RafterLoop *loop = verdict->loop;
+    g_autofree char *name = rafter_text_printable(loop->function && loop->file ? loop->function : loop->name);
+    return rafter_text_short_name(name, MOST_NAME_CHARACTERS);
+}
+
+static char *name_tooltip(const RafterVerdict *verdict)
+{
+    g_autofree char *name = rafter_text_printable(verdict->loop->name);
+    g_autofree char *shorter = rafter_text_ellipsize(name, MOST_TOOLTIP_COLUMNS);
+    if (!verdict->loop->inlined_into)
+        return g_steal_pointer(&shorter);
+    g_autofree char *host = rafter_text_printable(verdict->loop->inlined_into);
+    g_autofree char *short_host = rafter_text_short_name(host, MOST_NAME_CHARACTERS);
+    return g_strdup_printf(_("%s, inlined into %s"), shorter, short_host);
+}
+
+static char *place(const RafterLoop *loop, const char *file)
+{
+    g_autofree char *printable = rafter_text_printable(file);
+    return loop->line > 0 ? g_strdup_printf("%s:%u", printable, loop->line) : g_steal_pointer(&printable);
+}
+
+static char *source_text(const RafterVerdict *verdict)
+{
+    const RafterLoop *loop = verdict->loop;
+    if (!loop->file)
+        return loop->module ? rafter_text_printable(loop->module) : NULL;
+    g_autofree char *file = g_path_get_basename(loop->file);
+    return place(loop, file);
+}
+
+static char *source_tooltip(const RafterVerdict *verdict)
+{
+    return verdict->loop->file ? place(verdict->loop, verdict->loop->file) : source_text(verdict);
+}
+
+static void add_sentence(GString *text, const char *sentence)
+{
+    if (sentence)
+        g_string_append_printf(text, "%s%s", text->len > 0 ? " " : "", sentence);
+}
+
+static char *note_text(const RafterVerdict *verdict)
+{
+    GString *note = g_string_new(NULL);
+    const char *reason = verdict->not_plotted ? verdict->not_plotted : verdict->bound_unknown;
+    add_sentence(note, reason ? _(reason) : NULL);
+    add_sentence(note, verdict->above_roof ? _("Above its roof.") : NULL);
+    add_sentence(note, verdict->few_samples && !verdict->not_plotted ? _("Few samples: its time is uncertain.") : NULL);
+
+    const GPtrArray *warnings = verdict->loop->warnings;
+    for (guint i = 0; warnings && i < warnings->len; i++) {
+        g_autofree char *warning = rafter_warning_describe(g_ptr_array_index(warnings, i));
+        g_autofree char *printable = rafter_text_printable(warning);
+        add_sentence(note, printable);
+    }
+    return g_string_free(note, note->len == 0);
+}
+
+static RafterFigure time_of(RafterRow *row)
+{
+    return rafter_row_get_verdict(row)->loop->counts.seconds;
+}
+
+static RafterFigure share_of(RafterRow *row)
+{
+    return rafter_row_get_verdict(row)->time_share;
+}
+
+static RafterFigure rate_of(RafterRow *row)
+{
+    return rafter_figure_scale(rafter_row_get_verdict(row)->flops_per_second, 1e-9);
+}
+
+static RafterFigure roof_fraction_of(RafterRow *row)
+{
+    return rafter_row_get_verdict(row)->roof_fraction;
+}
+
+static RafterFigure gain_of(RafterRow *row)
+{
+    return rafter_row_get_verdict(row)->seconds_saved;
+}
+
+static char *format_seconds(RafterFigure figure)
+{
+    return rafter_text_figure(figure, _("s"));
+}
+
+static char *format_number(RafterFigure figure)
+{
+    const double least = 0.001;
+    if (figure.value > 0 && figure.value < least)
+        return g_strdup_printf("<%.3f", least);
+    g_autofree char *number = rafter_text_number(figure.value);
+    return g_strconcat(figure.origin == RAFTER_ORIGIN_ESTIMATED ? "~" : "", number, NULL);
+}
+
+const RafterColumn rafter_columns[RAFTER_N_COLUMNS] = {
+    [RAFTER_COLUMN_NAME] = {N_("Name"), N_("A loop, or a function’s code outside its loops"), 20, TRUE,
+                            .text = name_text, .tooltip = name_tooltip},
+    [RAFTER_COLUMN_SOURCE] = {N_("Source"), N_("Its file and line; without debug information, its module"), 14,
+                              .text = source_text, .tooltip = source_tooltip},
+    [RAFTER_COLUMN_TIME] = {N_("Time"), N_("Its own time, without inner loops and the functions it calls"), 7,
+                            .figure = time_of, .format = format_seconds},
+    [RAFTER_COLUMN_SHARE] = {N_("Share"), N_("Of the time of all rows"), 7, .figure = share_of,
+                             .format = rafter_text_percent},
+    [RAFTER_COLUMN_RATE] = {N_("GFLOP/s"), N_("Billions of floating-point operations a second"), 7, .figure = rate_of,
+                            .format = format_number},
+    [RAFTER_COLUMN_INTENSITY] = {N_("Intensity"), N_("Floating-point operations a byte, as on the chart’s x axis"), 7,
+                                 .figure = rafter_row_get_intensity, .format = format_number},
+    [RAFTER_COLUMN_BOUND] = {N_("Bound"), N_("What limits it. “Mixed” means that a slower memory level could."), 11,
+                             .text = rafter_describe_bound, .tooltip = rafter_describe_bound},
+    /* xgettext:no-c-format */
+    [RAFTER_COLUMN_ROOF] = {N_("% of Roof"), N_("Its performance over that of the roof straight above its dot"), 7,
+                            .figure = roof_fraction_of, .format = rafter_text_percent},
+    [RAFTER_COLUMN_GAIN] = {N_("Gain"), N_("The most time that reaching its roof could save"), 7, .figure = gain_of,
+                            .format = format_seconds},
+    [RAFTER_COLUMN_NOTE] = {N_("Note"), N_("Why it has no dot, or why its figures are in doubt"), 12, TRUE,
+                            .text = note_text, .tooltip = note_text},
+};
+
+char *rafter_column_text(const RafterColumn *column, RafterRow *row)
+{
+    if (column->text)
+        return column->text(rafter_row_get_verdict(row));
+    RafterFigure figure = column->figure(row);
+    return rafter_figure_is_known(figure) ? column->format(figure) : NULL;
+}

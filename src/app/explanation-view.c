@@ -1,0 +1,56 @@
+#include "app/explanation-view.h"
+
+#define WIDTH_CHARACTERS 38
+
+struct _RafterExplanationView {
+    GtkBox parent_instance;
+    GtkLabel *title, *subtitle;
+    GtkGrid *facts;
+};
+
+G_DEFINE_FINAL_TYPE(RafterExplanationView, rafter_explanation_view, GTK_TYPE_BOX)
+
+static GtkWidget *label_new(const char *text, const char *style)
+{
+    GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "wrap", TRUE, "wrap-mode",
+                                    PANGO_WRAP_WORD_CHAR, "max-width-chars", WIDTH_CHARACTERS, NULL);
+    gtk_widget_add_css_class(label, style);
+    return label;
+}
+
+static void append_sentences(RafterExplanationView *self, const GPtrArray *sentences, const char *style)
+{
+    for (guint i = 0; i < sentences->len; i++)
+        gtk_box_append(GTK_BOX(self), label_new(g_ptr_array_index(sentences, i), style));
+}
+
+GtkWidget *rafter_explanation_view_new(const RafterExplanation *explanation)
+{
+    RafterExplanationView *self = g_object_new(RAFTER_TYPE_EXPLANATION_VIEW, NULL);
+    gtk_label_set_text(self->title, explanation->title);
+    gtk_label_set_text(self->subtitle, explanation->subtitle ? explanation->subtitle : "");
+    gtk_widget_set_visible(GTK_WIDGET(self->subtitle), explanation->subtitle != NULL);
+
+    for (guint i = 0; i < explanation->names->len; i++) {
+        gtk_grid_attach(self->facts, label_new(g_ptr_array_index(explanation->names, i), "fact-name"), 0, i, 1, 1);
+        gtk_grid_attach(self->facts, label_new(g_ptr_array_index(explanation->values, i), "numeric"), 1, i, 1, 1);
+    }
+    append_sentences(self, explanation->warnings, "caution");
+    append_sentences(self, explanation->remarks, "remark");
+    return GTK_WIDGET(self);
+}
+
+static void rafter_explanation_view_class_init(RafterExplanationViewClass *class)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    gtk_widget_class_set_css_name(widget_class, "explanation");
+    gtk_widget_class_set_template_from_resource(widget_class, "/org/rafter/Rafter/explanation-view.ui");
+    gtk_widget_class_bind_template_child(widget_class, RafterExplanationView, title);
+    gtk_widget_class_bind_template_child(widget_class, RafterExplanationView, subtitle);
+    gtk_widget_class_bind_template_child(widget_class, RafterExplanationView, facts);
+}
+
+static void rafter_explanation_view_init(RafterExplanationView *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+}

@@ -1,0 +1,11 @@
+/* The body of the chart's tooltips. */
+#pragma once
+
+#include "chart/explanation.h"
+
+#include <gtk/gtk.h>
+
+#define RAFTER_TYPE_EXPLANATION_VIEW (rafter_explanation_view_get_type())
+G_DECLARE_FINAL_TYPE(RafterExplanationView, rafter_explanation_view, RAFTER, EXPLANATION_VIEW, GtkBox)
+
+GtkWidget *rafter_explanation_view_new(const RafterExplanation *explanation);

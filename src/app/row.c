@@ -1,0 +1,44 @@
+#include "app/row.h"
+
+struct _RafterRow {
+    GObject parent_instance;
+    RafterDocument *document;
+    const RafterVerdict *verdict;
+    RafterLevel level;
+};
+
+G_DEFINE_FINAL_TYPE(RafterRow, rafter_row, G_TYPE_OBJECT)
+
+RafterRow *rafter_row_new(RafterDocument *document, const RafterVerdict *verdict, RafterLevel level)
+{
+    RafterRow *self = g_object_new(RAFTER_TYPE_ROW, NULL);
+    self->document = g_object_ref(document);
+    self->verdict = verdict;
+    self->level = level;
+    return self;
+}
+
+const RafterVerdict *rafter_row_get_verdict(RafterRow *self)
+{
+    return self->verdict;
+}
+
+RafterFigure rafter_row_get_intensity(RafterRow *self)
+{
+    return self->verdict->intensity[self->level];
+}
+
+static void rafter_row_finalize(GObject *object)
+{
+    g_clear_object(&RAFTER_ROW(object)->document);
+    G_OBJECT_CLASS(rafter_row_parent_class)->finalize(object);
+}
+
+static void rafter_row_class_init(RafterRowClass *class)
+{
+    G_OBJECT_CLASS(class)->finalize = rafter_row_finalize;
+}
+
+static void rafter_row_init(RafterRow *self)
+{
+}

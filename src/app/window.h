@@ -1,0 +1,16 @@
+/* The main window, which shows one document. */
+#pragma once
+
+#include "app/view-state.h"
+
+#include <adwaita.h>
+
+#define RAFTER_TYPE_WINDOW (rafter_window_get_type())
+G_DECLARE_FINAL_TYPE(RafterWindow, rafter_window, RAFTER, WINDOW, AdwApplicationWindow)
+
+RafterWindow *rafter_window_new(GtkApplication *application);
+
+/* Returns at once. The document shown stays until the new one has loaded, and if that fails. */
+void rafter_window_open(RafterWindow *self, GFile *file);
+
+RafterViewState *rafter_window_get_state(RafterWindow *self);

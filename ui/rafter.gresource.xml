@@ -1,0 +1,13 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/org/rafter/Rafter">
+    <file>analysis-page.ui</file>
+    <file>explanation-view.ui</file>
+    <file alias="gtk/help-overlay.ui">help-overlay.ui</file>
+    <file>loop-table.ui</file>
+    <file>style.css</file>
+    <file>warning-bar.ui</file>
+    <file>window.ui</file>
+    <file alias="icons/scalable/apps/org.rafter.Rafter.svg">org.rafter.Rafter.svg</file>
+  </gresource>
+</gresources>
