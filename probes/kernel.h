@@ -31,16 +31,19 @@ typedef struct {
     guint streams;
     guint loads, stores, flops;
     guint lines; /* Moved below L1 for each line of one stream: fills, write-allocates and write-backs. */
+    gboolean caches_only;
 
     /* The same in plain C, for one element of each stream. Returns what is added to the sums. */
     double (*reference)(double *elements);
 } RafterKernelMix;
 
 extern const RafterKernelMix rafter_mix_load;        /* sum += a[i] */
+extern const RafterKernelMix rafter_mix_store;       /* a[i] = 1 */
 extern const RafterKernelMix rafter_mix_copy;        /* b[i] = a[i] */
 extern const RafterKernelMix rafter_mix_load2_store; /* c[i] = a[i] + b[i] */
 extern const RafterKernelMix rafter_mix_update;      /* a[i] += 1 */
-extern const RafterKernelMix rafter_mix_update4;     /* The same in four arrays at once. */
+extern const RafterKernelMix rafter_mix_update2;     /* The same in two arrays at once. */
+extern const RafterKernelMix rafter_mix_update4;     /* And in four: prefetchers do better with several streams. */
 
 typedef struct {
     const char *name; /* "avx load2-store" */

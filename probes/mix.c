@@ -1,13 +1,23 @@
 /* The read/write mixes. A store to a line that was not loaded moves it twice: write-allocate, then write-back. */
 #include "probes/kernel.h"
 
-static double load(double *elements) // NOLINT(readability-non-const-parameter): the other mixes write.
+static double load(double *elements)
 {
     return elements[0];
 }
 
 const RafterKernelMix rafter_mix_load = {
     .name = "load", .streams = 1, .loads = 1, .flops = 1, .lines = 1, .reference = load};
+
+static double store(double *elements)
+{
+    elements[0] = 1;
+    return 0;
+}
+
+/* Many CPUs leave out the write-allocate of such a stream to DRAM, which would then seem twice as fast as it is. */
+const RafterKernelMix rafter_mix_store = {
+    .name = "store", .streams = 1, .stores = 1, .lines = 2, .caches_only = TRUE, .reference = store};
 
 static double copy(double *elements)
 {
@@ -36,11 +46,17 @@ static double update(double *elements)
 const RafterKernelMix rafter_mix_update = {
     .name = "update", .streams = 1, .loads = 1, .stores = 1, .flops = 1, .lines = 2, .reference = update};
 
+static double update2(double *elements)
+{
+    return update(elements) + update(elements + 1);
+}
+
+const RafterKernelMix rafter_mix_update2 = {
+    .name = "update2", .streams = 2, .loads = 2, .stores = 2, .flops = 2, .lines = 4, .reference = update2};
+
 static double update4(double *elements)
 {
-    for (int i = 0; i < 4; i++)
-        elements[i] += 1;
-    return 0;
+    return update2(elements) + update2(elements + 2);
 }
 
 const RafterKernelMix rafter_mix_update4 = {

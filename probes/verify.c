@@ -62,7 +62,7 @@ static double *new_numbered_buffer(gsize bytes)
     double *buffer = g_aligned_alloc(1, bytes, RAFTER_KERNEL_PAGE_BYTES);
 
     for (gsize i = 0; i < bytes / sizeof(double); i++)
-        buffer[i] = (double)(i + 1);
+        buffer[i] = (double)(i + 2);
     return buffer;
 }
 

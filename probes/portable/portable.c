@@ -105,9 +105,11 @@ COMPUTE_KERNEL(portable_fp32_vector_fma, Fp32Vector, OPAQUE(two); sum += two * h
 #endif
 
 MEMORY_KERNEL(portable_load, sums[i] += AT(0))
+MEMORY_KERNEL(portable_store, AT(0) = opaque(one))
 MEMORY_KERNEL(portable_copy, AT(1) = opaque(AT(0)))
 MEMORY_KERNEL(portable_load2_store, AT(2) = AT(0) + AT(1))
 MEMORY_KERNEL(portable_update, AT(0) += one)
+MEMORY_KERNEL(portable_update2, AT(0) += one; AT(1) += one)
 MEMORY_KERNEL(portable_update4, AT(0) += one; AT(1) += one; AT(2) += one; AT(3) += one)
 // clang-format on
 
@@ -125,9 +127,11 @@ static const RafterKernel kernels[] = {
     {"portable fp32 vector " FMA_NAME, portable_fp32_vector_fma, RAFTER_PRECISION_FP32, 4, RAFTER_OPERATION_FMA,
      FLOPS(4, 2), UNFUSED},
     {"portable load", portable_load, RAFTER_PRECISION_FP64, 2, .mix = &rafter_mix_load},
+    {"portable store", portable_store, RAFTER_PRECISION_FP64, 2, .mix = &rafter_mix_store},
     {"portable copy", portable_copy, RAFTER_PRECISION_FP64, 2, .mix = &rafter_mix_copy},
     {"portable load2-store", portable_load2_store, RAFTER_PRECISION_FP64, 2, .mix = &rafter_mix_load2_store},
     {"portable update", portable_update, RAFTER_PRECISION_FP64, 2, .mix = &rafter_mix_update},
+    {"portable update2", portable_update2, RAFTER_PRECISION_FP64, 2, .mix = &rafter_mix_update2},
     {"portable update4", portable_update4, RAFTER_PRECISION_FP64, 2, .mix = &rafter_mix_update4},
 };
 

@@ -12,9 +12,11 @@ COMPUTE_KERNEL(avx_fp32_multiply_add, vex, "ymm",
                "vaddps %%ymm15, %%ymm\\i, %%ymm\\i")
 
 MEMORY_KERNEL(avx_load, vex, "ymm", 32, 1, VEX_LOAD("ymm"))
+MEMORY_KERNEL(avx_store, vex, "ymm", 32, 1, VEX_STORE("ymm"))
 MEMORY_KERNEL(avx_copy, vex, "ymm", 32, 2, VEX_COPY("ymm"))
 MEMORY_KERNEL(avx_load2_store, vex, "ymm", 32, 3, VEX_LOAD2_STORE("ymm"))
 MEMORY_KERNEL(avx_update, vex, "ymm", 32, 1, VEX_UPDATE("ymm", a))
+MEMORY_KERNEL(avx_update2, vex, "ymm", 32, 2, VEX_UPDATE2("ymm"))
 MEMORY_KERNEL(avx_update4, vex, "ymm", 32, 4, VEX_UPDATE4("ymm"))
 // clang-format on
 
@@ -26,9 +28,11 @@ static const RafterKernel kernels[] = {
     {"avx fp32 multiply-add", avx_fp32_multiply_add, RAFTER_PRECISION_FP32, 8, RAFTER_OPERATION_FMA, FLOPS(8, 2),
      .is_unfused = TRUE},
     {"avx load", avx_load, RAFTER_PRECISION_FP64, 4, .mix = &rafter_mix_load},
+    {"avx store", avx_store, RAFTER_PRECISION_FP64, 4, .mix = &rafter_mix_store},
     {"avx copy", avx_copy, RAFTER_PRECISION_FP64, 4, .mix = &rafter_mix_copy},
     {"avx load2-store", avx_load2_store, RAFTER_PRECISION_FP64, 4, .mix = &rafter_mix_load2_store},
     {"avx update", avx_update, RAFTER_PRECISION_FP64, 4, .mix = &rafter_mix_update},
+    {"avx update2", avx_update2, RAFTER_PRECISION_FP64, 4, .mix = &rafter_mix_update2},
     {"avx update4", avx_update4, RAFTER_PRECISION_FP64, 4, .mix = &rafter_mix_update4},
 };
 

@@ -8,9 +8,11 @@ COMPUTE_KERNEL(avx512_fp64_fma, vex, "zmm", "vfmadd231pd %%zmm13, %%zmm14, %%zmm
 COMPUTE_KERNEL(avx512_fp32_fma, vex, "zmm", "vfmadd231ps %%zmm13, %%zmm14, %%zmm\\i")
 
 MEMORY_KERNEL(avx512_load, vex, "zmm", 64, 1, VEX_LOAD("zmm"))
+MEMORY_KERNEL(avx512_store, vex, "zmm", 64, 1, VEX_STORE("zmm"))
 MEMORY_KERNEL(avx512_copy, vex, "zmm", 64, 2, VEX_COPY("zmm"))
 MEMORY_KERNEL(avx512_load2_store, vex, "zmm", 64, 3, VEX_LOAD2_STORE("zmm"))
 MEMORY_KERNEL(avx512_update, vex, "zmm", 64, 1, VEX_UPDATE("zmm", a))
+MEMORY_KERNEL(avx512_update2, vex, "zmm", 64, 2, VEX_UPDATE2("zmm"))
 MEMORY_KERNEL(avx512_update4, vex, "zmm", 64, 4, VEX_UPDATE4("zmm"))
 // clang-format on
 
@@ -20,9 +22,11 @@ static const RafterKernel kernels[] = {
     {"avx512 fp64 fma", avx512_fp64_fma, RAFTER_PRECISION_FP64, 8, RAFTER_OPERATION_FMA, FLOPS(8, 2)},
     {"avx512 fp32 fma", avx512_fp32_fma, RAFTER_PRECISION_FP32, 16, RAFTER_OPERATION_FMA, FLOPS(16, 2)},
     {"avx512 load", avx512_load, RAFTER_PRECISION_FP64, 8, .mix = &rafter_mix_load},
+    {"avx512 store", avx512_store, RAFTER_PRECISION_FP64, 8, .mix = &rafter_mix_store},
     {"avx512 copy", avx512_copy, RAFTER_PRECISION_FP64, 8, .mix = &rafter_mix_copy},
     {"avx512 load2-store", avx512_load2_store, RAFTER_PRECISION_FP64, 8, .mix = &rafter_mix_load2_store},
     {"avx512 update", avx512_update, RAFTER_PRECISION_FP64, 8, .mix = &rafter_mix_update},
+    {"avx512 update2", avx512_update2, RAFTER_PRECISION_FP64, 8, .mix = &rafter_mix_update2},
     {"avx512 update4", avx512_update4, RAFTER_PRECISION_FP64, 8, .mix = &rafter_mix_update4},
 };
 

@@ -105,6 +105,8 @@ G_STATIC_ASSERT(offsetof(RafterKernelData, sums) == 0);
 /* The mixes in three-operand form, which AVX and AVX-512 share. */
 #define VEX_LOAD(reg)                                                                                                  \
     "vaddpd " AT(a) ", %%" reg "\\i, %%" reg "\\i\n"
+#define VEX_STORE(reg)                                                                                                 \
+    "vmovapd %%" reg "12, " AT(a) "\n"
 #define VEX_COPY(reg)                                                                                                  \
     "vmovapd " AT(a) ", %%" reg "15\n"                                                                                 \
     "vmovapd %%" reg "15, " AT(b) "\n"
@@ -115,6 +117,7 @@ G_STATIC_ASSERT(offsetof(RafterKernelData, sums) == 0);
 #define VEX_UPDATE(reg, stream)                                                                                        \
     "vaddpd " AT(stream) ", %%" reg "12, %%" reg "15\n"                                                                \
     "vmovapd %%" reg "15, " AT(stream) "\n"
+#define VEX_UPDATE2(reg) VEX_UPDATE(reg, a) VEX_UPDATE(reg, b)
 #define VEX_UPDATE4(reg) VEX_UPDATE(reg, a) VEX_UPDATE(reg, b) VEX_UPDATE(reg, c) VEX_UPDATE(reg, d)
 
 // clang-format on

@@ -84,11 +84,12 @@ static void plan_level(RafterPlan *plan, const RafterHost *host, const GPtrArray
     for (guint i = 0; i < kernels->len; i++) {
         const RafterKernel *kernel = kernels->pdata[i];
 
-        if (kernel->mix != NULL && rafter_kernel_vector_bits(kernel) >= least_bits) {
-            RafterMeasurement measurement = {kernel, threads, level, g_memdup2(bytes, threads * sizeof *bytes)};
+        if (kernel->mix == NULL || rafter_kernel_vector_bits(kernel) < least_bits ||
+            (kernel->mix->caches_only && level == RAFTER_LEVEL_DRAM))
+            continue;
 
-            g_array_append_val(plan->measurements, measurement);
-        }
+        RafterMeasurement measurement = {kernel, threads, level, g_memdup2(bytes, threads * sizeof *bytes)};
+        g_array_append_val(plan->measurements, measurement);
     }
 }
 

@@ -34,8 +34,9 @@ static void test_declared_work(void)
         const RafterKernelMix *mix;
         guint64 flops, instruction_bytes, line_bytes;
     } cases[] = {
-        {&rafter_mix_load, 1536, 12288, 12288},       {&rafter_mix_copy, 0, 12288, 18432},
-        {&rafter_mix_load2_store, 512, 12288, 16384}, {&rafter_mix_update, 1536, 24576, 24576},
+        {&rafter_mix_load, 1536, 12288, 12288},    {&rafter_mix_store, 0, 12288, 24576},
+        {&rafter_mix_copy, 0, 12288, 18432},       {&rafter_mix_load2_store, 512, 12288, 16384},
+        {&rafter_mix_update, 1536, 24576, 24576},  {&rafter_mix_update2, 1536, 24576, 24576},
         {&rafter_mix_update4, 1536, 24576, 24576},
     };
 

@@ -13,6 +13,7 @@ static const RafterKernel kernels[] = {
     {"fma 512", NULL, RAFTER_PRECISION_FP64, 8, RAFTER_OPERATION_FMA, 100},
     {"load", NULL, RAFTER_PRECISION_FP64, 8, .mix = &rafter_mix_load},
     {"copy", NULL, RAFTER_PRECISION_FP64, 4, .mix = &rafter_mix_copy},
+    {"store", NULL, RAFTER_PRECISION_FP64, 4, .mix = &rafter_mix_store},
 };
 
 /* Measures with the first kernels of the table. Each gets the same trials, but "fma 256" and "copy" run twice as fast.
@@ -85,7 +86,8 @@ static void test_memory_roofs(void)
 
     g_assert_cmpint(l2->level, ==, RAFTER_LEVEL_L2);
     g_assert_cmpfloat(l2->value.value, ==, 60);
-    g_assert_cmpuint(l2->kernels->len, ==, 2);
+    g_assert_cmpuint(l2->kernels->len, ==, 3);
+    g_assert_cmpuint(test_find_roof(machine, "DRAM", 1)->kernels->len, ==, 2);
 
     const RafterRoofKernel *copy = &g_array_index(l2->kernels, RafterRoofKernel, 1);
     g_assert_cmpstr(copy->name, ==, "copy");

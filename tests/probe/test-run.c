@@ -61,7 +61,7 @@ static void test_injected_topology(void)
     g_assert_cmpuint(seen.roofs, ==, machine->roofs->len);
     g_assert_cmpfloat(test_find_roof(machine, "FP64 vector add", 1)->value.value, >, 0);
     g_assert_cmpfloat(test_find_roof(machine, "L2", 2)->value.value, >, 0);
-    g_assert_cmpuint(test_find_roof(machine, "L2", 2)->kernels->len, >=, 5);
+    g_assert_cmpuint(test_find_roof(machine, "L2", 2)->kernels->len, >=, 7);
     g_assert_nonnull(rafter_warnings_find(machine->warnings, "threads-not-pinned"));
     g_assert_nonnull(rafter_warnings_find(machine->warnings, "too-little-memory"));
     g_assert_nonnull(machine->date);
