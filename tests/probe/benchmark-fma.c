@@ -33,13 +33,14 @@ static GPtrArray *find_fma_kernels(guint *widest_bits)
     return kernels;
 }
 
-static double run_rafter(const RafterHost *host, const GPtrArray *kernels, guint threads)
+static double run_rafter(const RafterHost *host, const GPtrArray *kernels, guint threads, guint *busy_runs)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(RafterPlan) plan = rafter_plan_new(host, kernels, threads);
     g_autoptr(RafterMachine) machine = rafter_probe_plan(host, plan, RUN_SECONDS, NULL, NULL, NULL, &error);
 
     g_assert_no_error(error);
+    *busy_runs += rafter_warnings_find(machine->warnings, "machine-busy") != NULL;
     for (guint i = 0; i < machine->roofs->len; i++) {
         const RafterRoof *roof = machine->roofs->pdata[i];
 
@@ -81,9 +82,10 @@ static gboolean compare(const RafterHost *host, const GPtrArray *kernels, const 
     double ours[PAIRS];
     double theirs[PAIRS];
     double ratios[PAIRS];
+    guint busy_runs = 0;
 
     for (int i = 0; i < PAIRS; i++) {
-        ours[i] = run_rafter(host, kernels, threads);
+        ours[i] = run_rafter(host, kernels, threads, &busy_runs);
         theirs[i] = run_likwid(likwid_kernel, threads, ours[i]);
         ratios[i] = ours[i] / theirs[i];
     }
@@ -92,6 +94,8 @@ static gboolean compare(const RafterHost *host, const GPtrArray *kernels, const 
     qsort(ratios, PAIRS, sizeof(double), compare_doubles);
     g_print("| %u | %.1f | %.1f | %.3f | %.3f |\n", threads, ours[PAIRS / 2] / 1e9, theirs[PAIRS / 2] / 1e9,
             ratios[PAIRS / 2], ratios[0]);
+    if (busy_runs > 0)
+        g_print("Other work ran during %u of these %d pairs, which flatters Rafter.\n", busy_runs, PAIRS);
     return ratios[PAIRS / 2] >= LEAST_RATIO;
 }
 
