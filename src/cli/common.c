@@ -81,6 +81,21 @@ int rafter_cli_fail(const GError *error)
     return RAFTER_EXIT_FAILED;
 }
 
+static void print_warnings(const GPtrArray *warnings)
+{
+    for (guint i = 0; warnings != NULL && i < warnings->len; i++) {
+        g_autofree char *description = rafter_warning_describe(g_ptr_array_index(warnings, i));
+
+        rafter_cli_message(_("Warning: %s"), description);
+    }
+}
+
+void rafter_cli_print_warnings(const RafterProfile *profile)
+{
+    print_warnings(profile->warnings);
+    print_warnings(profile->machine->warnings);
+}
+
 gboolean rafter_cli_write(const GString *text, GError **error)
 {
     if (fwrite(text->str, 1, text->len, stdout) == text->len && fflush(stdout) == 0)

@@ -23,6 +23,9 @@ int rafter_cli_usage_error(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* Prints the error. Returns RAFTER_EXIT_FAILED. */
 int rafter_cli_fail(const GError *error);
 
+/* Prints the warnings of the profile and of its machine as messages. */
+void rafter_cli_print_warnings(const RafterProfile *profile);
+
 /* Writes these bytes to standard output as they are, and flushes it. */
 gboolean rafter_cli_write(const GString *text, GError **error);
 

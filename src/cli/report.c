@@ -26,15 +26,6 @@ static const Format *find_format(const char *name)
     return NULL;
 }
 
-static void print_warnings(const GPtrArray *warnings)
-{
-    for (guint i = 0; warnings != NULL && i < warnings->len; i++) {
-        g_autofree char *description = rafter_warning_describe(g_ptr_array_index(warnings, i));
-
-        rafter_cli_message(_("Warning: %s"), description);
-    }
-}
-
 static int print_report(const RafterProfile *profile, const Format *format, RafterGrouping grouping, gboolean all)
 {
     g_autoptr(RafterAnalysis) analysis = rafter_analysis_new(profile, grouping);
@@ -42,10 +33,8 @@ static int print_report(const RafterProfile *profile, const Format *format, Raft
     g_autoptr(GError) error = NULL;
 
     format->write(&(RafterReport){.analysis = analysis, .grouping = grouping, .all = all}, text);
-    if (!format->holds_warnings) {
-        print_warnings(profile->warnings);
-        print_warnings(profile->machine->warnings);
-    }
+    if (!format->holds_warnings)
+        rafter_cli_print_warnings(profile);
     return rafter_cli_write(text, &error) ? RAFTER_EXIT_DONE : rafter_cli_fail(error);
 }
 
@@ -57,7 +46,7 @@ int rafter_command_report(int argc, char **argv)
     gboolean all = FALSE;
     const GOptionEntry entries[] = {
         {"machine", 0, 0, G_OPTION_ARG_FILENAME, &machine, N_("Judge the loops against the roofs in this file"),
-         N_("FILE")},
+         N_("M")},
         {"by", 0, 0, G_OPTION_ARG_STRING, &by, N_("What a row is (default: loop)"), "loop|function"},
         {"format", 0, 0, G_OPTION_ARG_STRING, &format_name, N_("How to print it (default: text)"), "text|json|csv"},
         {"all", 'a', 0, G_OPTION_ARG_NONE, &all, N_("List every row and roof in the text"), NULL},

@@ -59,7 +59,10 @@ static RafterVerdict judge(RafterAnalysis *analysis, const RafterLoop *loop, Raf
     for (int level = 0; level < RAFTER_N_LEVELS; level++)
         verdict.intensity[level] = rafter_figure_divide(counts->flops, counts->bytes[level]);
     verdict.not_plotted = find_why_not_plotted(&verdict);
-    rafter_bound_judge(&verdict, get_roofs(analysis, loop->threads));
+
+    /* Threads are known from samples. A row that got none is taken to have run like the others. */
+    gboolean unsampled = loop->threads == 0 && !rafter_figure_is_known(counts->seconds);
+    rafter_bound_judge(&verdict, get_roofs(analysis, unsampled ? analysis->threads : loop->threads));
     return verdict;
 }
 

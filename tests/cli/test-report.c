@@ -180,6 +180,36 @@ static void test_csv(void)
     g_assert_cmpuint(g_strv_length(fields), ==, g_strv_length(headings) + 1); /* One comma is quoted. */
 }
 
+static char *report_in_german(TestScratch *scratch, const char *format)
+{
+    const char *const command[] = {
+        "env", "LOCPATH=.", "LC_ALL=de_DE.UTF-8", test_rafter_path(), "report", fixture(), "--format", format, NULL};
+    g_autoptr(TestResult) result = test_run(scratch, command);
+
+    g_assert_cmpint(result->status, ==, 0);
+    return g_steal_pointer(&result->output);
+}
+
+static void test_decimal_comma(void)
+{
+    g_autoptr(TestScratch) scratch = test_scratch_new();
+    g_autoptr(TestResult) made = test_run(
+        scratch, (const char *const[]){"env", "localedef", "-i", "de_DE", "-f", "UTF-8", "./de_DE.UTF-8", NULL});
+    if (made->status != 0) {
+        g_test_skip("The package locales is not installed");
+        return;
+    }
+
+    g_autofree char *text = report_in_german(scratch, "text");
+    test_assert_contains(text, "0,0833");
+    for (const char *const *format = (const char *const[]){"json", "csv", NULL}; *format != NULL; format++) {
+        g_autoptr(TestResult) neutral = test_run_rafter(scratch, "report", fixture(), "--format", *format);
+        g_autofree char *german = report_in_german(scratch, *format);
+
+        g_assert_cmpstr(german, ==, neutral->output);
+    }
+}
+
 static void test_several_files(void)
 {
     g_autoptr(TestScratch) scratch = test_scratch_new();
@@ -268,6 +298,7 @@ int main(int argc, char **argv)
     g_test_add_func("/report/json", test_json);
     g_test_add_func("/report/functions-add-up", test_functions_add_up);
     g_test_add_func("/report/csv", test_csv);
+    g_test_add_func("/report/decimal-comma", test_decimal_comma);
     g_test_add_func("/report/several-files", test_several_files);
     g_test_add_func("/report/failures", test_failures);
     g_test_add_func("/command/usage", test_usage);

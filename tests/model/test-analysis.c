@@ -244,6 +244,18 @@ static void test_ranking(void)
     g_assert_cmpuint(rafter_analysis_get_threads(analysis), ==, 1);
 }
 
+static void test_unsampled_row_has_usual_threads(void)
+{
+    g_autoptr(RafterProfile) profile = sample_load_fixture();
+    RafterLoop *unsampled = g_ptr_array_index(profile->loops, 0);
+
+    unsampled->counts.flops = rafter_figure_measured(100);
+
+    g_autoptr(RafterAnalysis) analysis = rafter_analysis_new(profile, RAFTER_BY_LOOP);
+    g_assert_true(rafter_analysis_get_row(analysis, 5)->loop == unsampled);
+    g_assert_cmpuint(rafter_analysis_get_row(analysis, 5)->top_roof->threads, ==, 1);
+}
+
 static void test_by_function(void)
 {
     g_autoptr(RafterProfile) profile = sample_load_fixture();
@@ -305,6 +317,7 @@ int main(int argc, char **argv)
     ADD_TEST("above-roof", test_above_roof);
     ADD_TEST("unknowns", test_unknowns);
     g_test_add_func("/analysis/ranking", test_ranking);
+    g_test_add_func("/analysis/unsampled-row-has-usual-threads", test_unsampled_row_has_usual_threads);
     g_test_add_func("/analysis/by-function", test_by_function);
     g_test_add_func("/analysis/random-profiles", test_random_profiles);
     return g_test_run();

@@ -5,7 +5,6 @@
 #include "model/file.h"
 #include "support/support.h"
 
-#include <locale.h>
 #include <math.h>
 
 #define HEADER "{\"format\": \"rafter\", \"version\": 1,\n"
@@ -80,16 +79,6 @@ static void test_numbers(void)
         rafter_json_append_number(text, cases[i].value);
         g_assert_cmpstr(text->str, ==, cases[i].text);
     }
-}
-
-static void test_decimal_comma(void)
-{
-    if (setlocale(LC_NUMERIC, "de_DE.UTF-8") == NULL) {
-        g_test_skip("The locale de_DE.UTF-8 is not installed");
-        return;
-    }
-    test_version_1();
-    setlocale(LC_NUMERIC, "C");
 }
 
 static void test_unwritable_values(void)
@@ -246,6 +235,7 @@ static void test_mutations(void)
         g_autofree char *rewritten = serialize(profile);
         g_autoptr(RafterProfile) again = parse_valid(rewritten);
         g_assert_cmpuint(again->loops->len, ==, profile->loops->len);
+        g_assert_cmpuint(rafter_analysis_get_n_rows(analysis), <=, profile->loops->len);
     }
 }
 
@@ -274,7 +264,6 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/file/version-1", test_version_1);
     g_test_add_func("/file/numbers", test_numbers);
-    g_test_add_func("/file/decimal-comma", test_decimal_comma);
     g_test_add_func("/file/unwritable-values", test_unwritable_values);
     g_test_add_func("/file/other-writers", test_other_writers);
     g_test_add_func("/file/byte-order-marks", test_byte_order_marks);
