@@ -6,7 +6,6 @@
 #include "model/file.h"
 #include "support/support.h"
 
-#include <stdio.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -73,18 +72,23 @@ static Cost measure(void (*job)(const char *path), const char *path)
     };
 }
 
-int main(int argc, char **argv)
+static void benchmark_load(void)
 {
-    g_test_init(&argc, &argv, NULL);
-
     g_autoptr(TestScratch) scratch = test_scratch_new();
     const char *path = test_scratch_file(scratch, "large.rafter");
     measure(write_profile, path);
 
     Cost ours = measure(load_with_rafter, path);
     Cost peer = measure(parse_with_json_glib, path);
-    printf("Rafter loads and analyses %d rows in %.2f s of CPU time and %.0f MB\n", ROWS, ours.seconds, ours.megabytes);
-    printf("json-glib parses them in %.2f s and %.0f MB: %.1f times as long, %.1f times as much\n", peer.seconds,
-           peer.megabytes, peer.seconds / ours.seconds, peer.megabytes / ours.megabytes);
-    return 0;
+    g_test_message("Rafter loads and analyses %d rows in %.2f s of CPU time and %.0f MB", ROWS, ours.seconds,
+                   ours.megabytes);
+    g_test_message("json-glib parses them in %.2f s and %.0f MB: %.1f times as long, %.1f times as much", peer.seconds,
+                   peer.megabytes, peer.seconds / ours.seconds, peer.megabytes / ours.megabytes);
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/file/load", benchmark_load);
+    return g_test_run();
 }
