@@ -14,10 +14,10 @@ typedef struct {
 } Command;
 
 static const Command commands[] = {
-    {"report", rafter_command_report, N_("Rank a profile’s loops, as text, JSON or CSV")},
-    {"open", rafter_command_open, N_("Open profiles in the window (the default)")},
     {"probe", rafter_command_probe, N_("Measure this machine’s roofs")},
+    {"report", rafter_command_report, N_("Rank a profile’s loops, as text, JSON or CSV")},
     {"plot", rafter_command_plot, N_("Draw the chart as SVG, PDF or PNG")},
+    {"open", rafter_command_open, N_("Open profiles in the window (the default)")},
 };
 
 static int print(const GString *text)
