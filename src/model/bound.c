@@ -14,6 +14,7 @@ typedef struct {
     RafterFigure possible_seconds; /* The same if the bytes of the last such level came from the slowest below it. */
     RafterOrigin origin;           /* Of all the least times. */
     gboolean has_bytes;
+    gboolean is_open_ended; /* Bytes may reach DRAM, and neither their number nor its bandwidth is known. */
 } Memory;
 
 static RafterFigure find_bandwidth(const GPtrArray *roofs, RafterLevel level)
@@ -57,6 +58,8 @@ static Memory weigh_memory(const RafterCounts *counts, const GPtrArray *roofs)
             memory.possible_seconds = seconds;
         }
     }
+    memory.is_open_ended = bytes.value > 0 && !rafter_figure_is_known(counts->bytes[RAFTER_LEVEL_DRAM]) &&
+                           !rafter_figure_is_known(find_bandwidth(roofs, RAFTER_LEVEL_DRAM));
     return memory;
 }
 
@@ -120,7 +123,7 @@ void rafter_bound_judge(RafterVerdict *verdict, const GPtrArray *roofs)
 
     gboolean by_memory = outweighs(memory.seconds, ceiling.own_seconds);
     verdict->limit = by_memory ? rafter_level_name(memory.level) : rafter_bound_name(RAFTER_BOUND_COMPUTE);
-    if (outweighs(memory.possible_seconds, by_memory ? memory.seconds : ceiling.own_seconds))
+    if (memory.is_open_ended || outweighs(memory.possible_seconds, by_memory ? memory.seconds : ceiling.own_seconds))
         verdict->bound = RAFTER_BOUND_MIXED;
     else
         verdict->bound = by_memory ? RAFTER_BOUND_MEMORY : RAFTER_BOUND_COMPUTE;

@@ -98,6 +98,18 @@ static void test_bytes_at_every_level(Fixture *fixture, gconstpointer data)
     assert_near(judge(fixture)->seconds_saved, 0.25);
 }
 
+static void test_no_dram_roof(Fixture *fixture, gconstpointer data)
+{
+    const guint roofs_up_to_l1 = 6;
+
+    g_ptr_array_set_size(fixture->profile->machine->roofs, (int)roofs_up_to_l1);
+    add_work(fixture, (RafterMixEntry){FP64, FMA, 4, 0, 4.8e9});
+    set_bytes(fixture, RAFTER_LEVEL_L1, 60e9);
+    assert_bound(fixture, RAFTER_BOUND_MIXED, "L1");
+    set_bytes(fixture, RAFTER_LEVEL_L1, 0);
+    assert_bound(fixture, RAFTER_BOUND_COMPUTE, "compute");
+}
+
 static void test_own_mix_names_the_limit(Fixture *fixture, gconstpointer data)
 {
     add_work(fixture, (RafterMixEntry){FP64, ADD, 1, 4.8e9, 4.8e9}); /* 0.8 s, or 0.1 s at the top roof */
@@ -310,6 +322,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     ADD_TEST("l1-bytes-alone", test_l1_bytes_alone);
     ADD_TEST("bytes-at-every-level", test_bytes_at_every_level);
+    ADD_TEST("no-dram-roof", test_no_dram_roof);
     ADD_TEST("own-mix-names-the-limit", test_own_mix_names_the_limit);
     ADD_TEST("ceilings", test_ceilings);
     ADD_TEST("threads", test_threads);
