@@ -1,0 +1,48 @@
+#include "record/cpu.h"
+
+#include <string.h>
+
+enum {
+    NUMBER_REGISTER = 8
+};
+
+const guint8 *rafter_cpu_system_call_code(gsize *length)
+{
+    static const guint8 code[] = {0x01, 0x00, 0x00, 0xd4}; /* svc #0 */
+    *length = sizeof code;
+    return code;
+}
+
+gboolean rafter_cpu_is_own_mode(const RafterRegisters *registers, gsize size)
+{
+    return size == sizeof *registers;
+}
+
+guint64 rafter_cpu_get_address(const RafterRegisters *registers)
+{
+    return registers->pc;
+}
+
+guint64 rafter_cpu_get_stack(const RafterRegisters *registers)
+{
+    return registers->sp;
+}
+
+RafterSystemCall rafter_cpu_get_system_call(const RafterRegisters *registers)
+{
+    RafterSystemCall call = {.number = registers->regs[NUMBER_REGISTER]};
+    memcpy(call.arguments, registers->regs, sizeof call.arguments);
+    return call;
+}
+
+gint64 rafter_cpu_get_result(const RafterRegisters *registers)
+{
+    return (gint64)registers->regs[0];
+}
+
+void rafter_cpu_set_system_call(RafterRegisters *registers, guint64 address, const RafterSystemCall *call)
+{
+    registers->pc = address;
+    registers->regs[NUMBER_REGISTER] = call->number;
+    memcpy(registers->regs, call->arguments, sizeof call->arguments);
+}

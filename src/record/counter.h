@@ -1,0 +1,40 @@
+/* The one interface to the code that counts instructions. x86-64/ implements it; no-counter.c stands in elsewhere.
+ *
+ * The tracer calls these for stopped threads. They may change registers and `resume_request`, and leave resuming to
+ * the tracer. Counts arrive in the modules' sites once the last thread of an address space has ended. */
+#pragma once
+
+#include "record/tracee.h"
+
+typedef struct RafterCounter RafterCounter;
+
+gboolean rafter_counter_is_available(void);
+
+RafterCounter *rafter_counter_new(void);
+void rafter_counter_free(RafterCounter *counter);
+
+/* Why some code ran uncounted: English, marked with N_(). NULL if all of it was counted. */
+const char *rafter_counter_get_gap(const RafterCounter *counter);
+
+/* The thread is at the first instruction of a new program. */
+void rafter_counter_start_program(RafterCounter *counter, RafterThread *thread);
+
+/* The functions below are for threads whose `counter` is set. */
+
+/* The parent has created the child, which need not have stopped yet. */
+void rafter_counter_inherit(RafterThread *parent, RafterThread *child);
+void rafter_counter_start_child(RafterThread *child);
+
+/* The thread is about to get a signal. Returns FALSE if it was the counter's own. */
+gboolean rafter_counter_handle_signal(RafterThread *thread, siginfo_t *info);
+
+void rafter_counter_handle_system_call(RafterThread *thread);
+
+/* The thread is about to die, wherever it happens to be. */
+void rafter_counter_handle_exit(RafterThread *thread);
+
+/* The thread, which need not be stopped, is dead or runs another program. */
+void rafter_counter_end_thread(RafterThread *thread);
+
+/* Finds the program's instruction that an address in translated code stands for. The thread need not be stopped. */
+gboolean rafter_counter_locate(const RafterThread *thread, guint64 address, RafterLocation *location);

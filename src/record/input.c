@@ -1,0 +1,206 @@
+#include "record/input.h"
+
+#include "model/error.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gi18n-lib.h>
+#include <poll.h>
+#include <pty.h>
+#include <signal.h>
+#include <sys/eventfd.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    CHUNK_BYTES = 65536,
+    BACKGROUND_WAIT_MILLISECONDS = 100
+};
+
+struct RafterInput {
+    gboolean is_terminal;
+    off_t start; /* Where a file stood at first. */
+    int copy;    /* The temporary file; -1 if the input needs no relay. */
+    int copy_failure;
+    guint runs;
+
+    /* While a run is relayed to. */
+    GThread *relay;
+    int writer, reader, stop;
+};
+
+static gboolean fail(int failure, GError **error)
+{
+    g_set_error(error, RAFTER_ERROR, RAFTER_ERROR_FAILED,
+                _("Cannot keep the standard input for the counting run in %s: %s. Set TMPDIR to a folder with room, "
+                  "redirect the input from a file, or use --single-run."),
+                g_get_tmp_dir(), g_strerror(failure));
+    return FALSE;
+}
+
+RafterInput *rafter_input_new(GError **error)
+{
+    g_autofree RafterInput *self = g_new0(RafterInput, 1);
+    struct stat status;
+
+    self->is_terminal = isatty(STDIN_FILENO);
+    self->start = lseek(STDIN_FILENO, 0, SEEK_CUR);
+    self->copy = -1;
+
+    if (self->is_terminal ||
+        (fstat(STDIN_FILENO, &status) == 0 && (S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode)))) {
+        g_autofree char *path = g_build_filename(g_get_tmp_dir(), "rafter-input-XXXXXX", NULL);
+        self->copy = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0600);
+        if (self->copy < 0) {
+            fail(errno, error);
+            return NULL;
+        }
+        unlink(path);
+    }
+    return g_steal_pointer(&self);
+}
+
+void rafter_input_free(RafterInput *input)
+{
+    if (input->copy >= 0)
+        close(input->copy);
+    g_free(input);
+}
+
+/* Returns FALSE once the run is over. */
+static gboolean wait_until_ready(const RafterInput *self, int fd, short events, int milliseconds)
+{
+    struct pollfd fds[] = {{self->stop, POLLIN}, {fd, events}};
+
+    while (poll(fds, G_N_ELEMENTS(fds), milliseconds) < 0 && errno == EINTR)
+        continue;
+    return fds[0].revents == 0;
+}
+
+static gboolean send_to_program(const RafterInput *self, const char *bytes, gssize size)
+{
+    while (size > 0 && wait_until_ready(self, self->writer, POLLOUT, -1)) {
+        const gssize sent = write(self->writer, bytes, size);
+        if (sent < 0 && errno != EAGAIN)
+            return FALSE;
+        bytes += MAX(sent, 0);
+        size -= MAX(sent, 0);
+    }
+    return size == 0;
+}
+
+static void keep(RafterInput *self, const char *bytes, gssize size)
+{
+    while (size > 0 && !self->copy_failure) {
+        const gssize written = write(self->copy, bytes, size);
+        if (written < 0)
+            self->copy_failure = errno;
+        bytes += written;
+        size -= written;
+    }
+}
+
+/* What is typed while Rafter is a background job is for the shell. */
+static gboolean is_in_background(int fd)
+{
+    const pid_t foreground = tcgetpgrp(fd);
+    return foreground > 0 && foreground != getpgrp();
+}
+
+static gpointer relay(gpointer data)
+{
+    static const char end_of_file[] = {CEOF, CEOF}; /* The first may only end an unfinished line. */
+    RafterInput *self = data;
+    const int source = self->runs == 1 ? STDIN_FILENO : self->copy;
+    g_autofree char *bytes = g_malloc(CHUNK_BYTES);
+
+    while (wait_until_ready(self, source, POLLIN, -1)) {
+        if (is_in_background(source)) {
+            wait_until_ready(self, -1, 0, BACKGROUND_WAIT_MILLISECONDS);
+            continue;
+        }
+        const gssize size = read(source, bytes, CHUNK_BYTES);
+        if (size < 0 && errno == EAGAIN)
+            continue;
+        if (source == STDIN_FILENO)
+            keep(self, bytes, size);
+        if (size <= 0 || !send_to_program(self, bytes, size))
+            break;
+    }
+
+    if (self->is_terminal) {
+        /* Closing would hang the terminal up, and lose what the program has yet to read. */
+        while (send_to_program(self, end_of_file, sizeof end_of_file))
+            wait_until_ready(self, -1, 0, BACKGROUND_WAIT_MILLISECONDS);
+    }
+    close(self->writer);
+    return NULL;
+}
+
+/* A terminal stays a terminal, so that the program prompts and flushes as it would. The real one does the echoing. */
+static gboolean open_channel(RafterInput *self)
+{
+    struct termios settings;
+    int ends[2];
+
+    if (!self->is_terminal) {
+        if (pipe(ends) != 0)
+            return FALSE;
+    } else {
+        if (openpty(&ends[1], &ends[0], NULL, NULL, NULL) != 0)
+            return FALSE;
+        tcgetattr(ends[0], &settings);
+        settings.c_lflag &= ~(tcflag_t)ECHO;
+        tcsetattr(ends[0], TCSANOW, &settings);
+    }
+    self->reader = ends[0];
+    self->writer = ends[1];
+    fcntl(self->reader, F_SETFD, FD_CLOEXEC);
+    fcntl(self->writer, F_SETFD, FD_CLOEXEC);
+    fcntl(self->writer, F_SETFL, O_NONBLOCK);
+    return TRUE;
+}
+
+gboolean rafter_input_begin_run(RafterInput *input, int *fd, GError **error)
+{
+    sigset_t all, original;
+
+    input->runs++;
+    *fd = -1;
+    if (input->copy < 0) {
+        lseek(STDIN_FILENO, input->start, SEEK_SET);
+        return TRUE;
+    }
+
+    input->stop = eventfd(0, EFD_CLOEXEC);
+    if (input->stop < 0)
+        return fail(errno, error);
+    if (!open_channel(input)) {
+        fail(errno, error);
+        close(input->stop);
+        return FALSE;
+    }
+    lseek(input->copy, 0, SEEK_SET);
+
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &original);
+    input->relay = g_thread_new("input", relay, input);
+    pthread_sigmask(SIG_SETMASK, &original, NULL);
+    *fd = input->reader;
+    return TRUE;
+}
+
+void rafter_input_end_run(RafterInput *input)
+{
+    if (input->relay) {
+        eventfd_write(input->stop, 1);
+        g_thread_join(g_steal_pointer(&input->relay));
+        close(input->reader);
+        close(input->stop);
+    }
+}
+
+gboolean rafter_input_check(const RafterInput *input, GError **error)
+{
+    return input->copy_failure ? fail(input->copy_failure, error) : TRUE;
+}

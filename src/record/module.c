@@ -1,0 +1,108 @@
+#include "record/module.h"
+
+#include <string.h>
+
+struct RafterModules {
+    GPtrArray *list;
+    GHashTable *by_key; /* The path, or the name of a module without one. */
+};
+
+static guint hash_site(gconstpointer data)
+{
+    const RafterSite *site = data;
+    return (guint)site->offset;
+}
+
+static gboolean sites_equal(gconstpointer first, gconstpointer second)
+{
+    const RafterSite *a = first, *b = second;
+    return a->offset == b->offset && a->fingerprint == b->fingerprint;
+}
+
+static void free_module(gpointer data)
+{
+    RafterModule *module = data;
+    g_hash_table_unref(module->sites);
+    g_free(module->path);
+    g_free(module->name);
+    g_free(module);
+}
+
+RafterModules *rafter_modules_new(void)
+{
+    RafterModules *modules = g_new0(RafterModules, 1);
+    modules->list = g_ptr_array_new_with_free_func(free_module);
+    modules->by_key = g_hash_table_new(g_str_hash, g_str_equal);
+    return modules;
+}
+
+void rafter_modules_free(RafterModules *modules)
+{
+    g_hash_table_unref(modules->by_key);
+    g_ptr_array_unref(modules->list);
+    g_free(modules);
+}
+
+static RafterModule *obtain(RafterModules *modules, const char *key)
+{
+    RafterModule *module = g_hash_table_lookup(modules->by_key, key);
+    if (module)
+        return module;
+
+    module = g_new0(RafterModule, 1);
+    module->path = key[0] == '/' ? g_strdup(key) : NULL;
+    module->name = g_path_get_basename(key);
+    module->sites = g_hash_table_new_full(hash_site, sites_equal, g_free, NULL);
+    g_ptr_array_add(modules->list, module);
+    g_hash_table_insert(modules->by_key, module->path ? module->path : module->name, module);
+    return module;
+}
+
+static gboolean is_file(const char *path)
+{
+    static const char *const not_files[] = {"//anon", "/memfd:", "/dev/zero", "/SYSV", "/anon_hugepage"};
+
+    for (gsize i = 0; i < G_N_ELEMENTS(not_files); i++)
+        if (g_str_has_prefix(path, not_files[i]))
+            return FALSE;
+    return path[0] == '/';
+}
+
+RafterModule *rafter_modules_obtain(RafterModules *modules, const char *path)
+{
+    static const char deleted[] = " (deleted)";
+
+    if (!is_file(path))
+        return obtain(modules, g_str_equal(path, "[vdso]") ? path : "[generated code]");
+
+    g_autofree char *file = g_strndup(path, strlen(path) - (g_str_has_suffix(path, deleted) ? strlen(deleted) : 0));
+    return obtain(modules, file);
+}
+
+RafterModule *rafter_modules_obtain_unknown(RafterModules *modules)
+{
+    return obtain(modules, "[unknown]");
+}
+
+const GPtrArray *rafter_modules_list(const RafterModules *modules)
+{
+    return modules->list;
+}
+
+void rafter_modules_forget_sites(RafterModules *modules)
+{
+    for (guint i = 0; i < modules->list->len; i++)
+        g_hash_table_remove_all(((RafterModule *)modules->list->pdata[i])->sites);
+}
+
+RafterSite *rafter_module_obtain_site(RafterModule *module, guint64 offset, guint32 fingerprint)
+{
+    const RafterSite key = {.offset = offset, .fingerprint = fingerprint};
+    RafterSite *site = g_hash_table_lookup(module->sites, &key);
+
+    if (!site) {
+        site = g_memdup2(&key, sizeof key);
+        g_hash_table_add(module->sites, site);
+    }
+    return site;
+}

@@ -1,0 +1,71 @@
+/* The files that a program's code came from, and what each of their instructions did. */
+#pragma once
+
+#include "model/units.h"
+
+typedef enum {
+    RAFTER_FLOW_NEXT,
+    RAFTER_FLOW_BRANCH, /* To the target, or on to the next instruction. */
+    RAFTER_FLOW_JUMP,
+    RAFTER_FLOW_CALL,
+    RAFTER_FLOW_INDIRECT_JUMP,
+    RAFTER_FLOW_INDIRECT_CALL,
+    RAFTER_FLOW_RETURN,
+} RafterFlow;
+
+typedef struct {
+    guint16 operations, bytes_read, bytes_written;
+} RafterWork;
+
+/* What one instruction does. A "unit" is what only the run can tell: an active lane, or a string's element. */
+typedef struct {
+    RafterWork per_execution, per_unit;
+    guint8 precision; /* RafterPrecision */
+    guint8 operation; /* RafterOperation; unknown if it does no arithmetic. */
+    guint8 lanes;
+    guint8 unclassified; /* It may do work that is missing here. */
+} RafterCost;
+
+/* One instruction, with its counts over all threads and processes. */
+typedef struct {
+    guint64 offset;      /* In the module's file. */
+    guint32 fingerprint; /* Of its bytes: generated code puts different instructions at one place. */
+    guint8 length;
+    RafterFlow flow;
+    gint64 target; /* Of a direct branch, jump or call, relative to this instruction. */
+    RafterCost cost;
+    gint64 executions, fallthroughs, units;
+} RafterSite;
+
+typedef struct {
+    char *path; /* NULL for code without a file. */
+    char *name;
+    GHashTable *sites; /* A set of RafterSite, owned. */
+} RafterModule;
+
+/* A place in a module. Unlike an address, it is the same in every run. */
+typedef struct {
+    RafterModule *module;
+    guint64 offset;
+} RafterLocation;
+
+typedef struct RafterModules RafterModules;
+
+RafterModules *rafter_modules_new(void);
+void rafter_modules_free(RafterModules *modules);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RafterModules, rafter_modules_free)
+
+/* The module for a mapping that the kernel calls `path`. All generated code is one module. */
+RafterModule *rafter_modules_obtain(RafterModules *modules, const char *path);
+
+/* The module of addresses that no known mapping holds. */
+RafterModule *rafter_modules_obtain_unknown(RafterModules *modules);
+
+/* RafterModule, in the order of their first use. */
+const GPtrArray *rafter_modules_list(const RafterModules *modules);
+
+/* Drops all counts. */
+void rafter_modules_forget_sites(RafterModules *modules);
+
+/* The site with this offset and fingerprint. A new one is otherwise zero. */
+RafterSite *rafter_module_obtain_site(RafterModule *module, guint64 offset, guint32 fingerprint);

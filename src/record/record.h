@@ -1,0 +1,36 @@
+/* Records a program: times from samples of a native run, counts from a translated one. See docs/recording.md. */
+#pragma once
+
+#include "model/profile.h"
+#include "model/progress.h"
+
+#include <gio/gio.h>
+#include <signal.h>
+
+typedef enum {
+    RAFTER_SAMPLER_AUTOMATIC, /* perf where it is allowed, else timers. */
+    RAFTER_SAMPLER_PERF,
+    RAFTER_SAMPLER_TIMER,
+} RafterSamplerChoice;
+
+typedef struct {
+    char *const *command;
+    RafterSamplerChoice sampler;
+    gboolean single_run;
+    gboolean times_only; /* Always so on architectures without a translator. */
+
+    const sigset_t *signal_mask; /* For the program; NULL for the calling thread's. */
+
+    /* Cancelling this asks the program to end, and waits for it. May be NULL. */
+    GCancellable *interrupt;
+} RafterRecordOptions;
+
+/* Whether the program exists and may be executed, for finding out before other long work. */
+gboolean rafter_record_check(const RafterRecordOptions *options, GError **error);
+
+/* Runs the program with this process's standard streams, and returns a profile without roofs. Cancelling kills the
+ * program; the profile so far is still returned, with a warning.
+ *
+ * The calling thread must have no other children, and every other thread must block SIGCHLD. */
+RafterProfile *rafter_record(const RafterRecordOptions *options, GCancellable *cancellable, RafterProgressFunc progress,
+                             gpointer user_data, GError **error);

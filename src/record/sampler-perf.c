@@ -1,0 +1,219 @@
+#include "record/sampler.h"
+
+#include "model/error.h"
+
+#include <errno.h>
+#include <glib/gi18n-lib.h>
+#include <linux/perf_event.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+enum {
+    /* Not a round number, so that work driven by a timer is not always seen in the same phase. */
+    PERIOD_NANOSECONDS = 997000,
+    /* Four seconds of samples, and a quarter of what an ordinary user may lock for each CPU. */
+    RING_BYTES = 128 * 1024,
+};
+
+/* The records, as the attributes in open_ring() shape them. Each of them ends with its time. */
+typedef struct {
+    struct perf_event_header header;
+    guint64 address;
+    guint32 pid, tid;
+    guint64 time;
+} SampleRecord;
+
+typedef struct {
+    struct perf_event_header header;
+    guint32 pid, tid;
+    guint64 start, length, offset;
+    char path[];
+} MappingRecord;
+
+typedef struct {
+    struct perf_event_header header;
+    guint32 pid, parent_pid;
+} ForkRecord;
+
+typedef struct {
+    int fd;
+    struct perf_event_mmap_page *control;
+    gsize mapped_bytes;
+} Ring;
+
+typedef struct {
+    RafterSampler base;
+    RafterModules *modules;
+    GArray *rings;
+    /* Process ID to its mappings as of the record in hand. The tracer's own are newer than the samples. */
+    GHashTable *mappings;
+} PerfSampler;
+
+static void copy_from_ring(const Ring *ring, guint64 position, void *buffer, gsize size)
+{
+    const guint8 *data = (const guint8 *)ring->control + ring->control->data_offset;
+    const gsize start = position % ring->control->data_size, first = MIN(size, ring->control->data_size - start);
+
+    memcpy(buffer, data + start, first);
+    memcpy((guint8 *)buffer + first, data, size - first);
+}
+
+static void take_records(const Ring *ring, GPtrArray *records)
+{
+    const guint64 head = __atomic_load_n(&ring->control->data_head, __ATOMIC_ACQUIRE);
+    struct perf_event_header header;
+
+    for (guint64 tail = ring->control->data_tail; tail < head; tail += header.size) {
+        copy_from_ring(ring, tail, &header, sizeof header);
+        void *record = g_malloc(header.size);
+        copy_from_ring(ring, tail, record, header.size);
+        g_ptr_array_add(records, record);
+    }
+    __atomic_store_n(&ring->control->data_tail, head, __ATOMIC_RELEASE);
+}
+
+static guint64 time_of(const struct perf_event_header *record)
+{
+    return ((const guint64 *)record)[record->size / sizeof(guint64) - 1];
+}
+
+static int compare_times(gconstpointer first, gconstpointer second)
+{
+    const guint64 a = time_of(*(void *const *)first), b = time_of(*(void *const *)second);
+    return (a > b) - (a < b);
+}
+
+static GArray *mappings_of(PerfSampler *self, guint32 pid)
+{
+    GArray *mappings = g_hash_table_lookup(self->mappings, GUINT_TO_POINTER(pid));
+
+    if (!mappings) {
+        mappings = rafter_mappings_new();
+        g_hash_table_insert(self->mappings, GUINT_TO_POINTER(pid), mappings);
+    }
+    return mappings;
+}
+
+static void handle_sample(PerfSampler *self, const SampleRecord *record)
+{
+    const RafterRawSample sample = {
+        .tid = (pid_t)record->tid,
+        .address = record->address,
+        .mapping = rafter_mappings_find_code(mappings_of(self, record->pid), record->address, record->address + 1),
+        .time = (double)record->time / 1e9,
+        .seconds = PERIOD_NANOSECONDS / 1e9,
+    };
+    self->base.deliver(&sample, self->base.user_data);
+}
+
+static void handle_mapping(PerfSampler *self, const MappingRecord *record)
+{
+    const RafterMapping mapping = {
+        .start = record->start,
+        .end = record->start + record->length,
+        .location = {rafter_modules_obtain(self->modules, record->path), record->offset},
+    };
+    rafter_mappings_add(mappings_of(self, record->pid), &mapping);
+}
+
+static void handle_fork(PerfSampler *self, const ForkRecord *record)
+{
+    if (record->pid != record->parent_pid)
+        g_hash_table_insert(self->mappings, GUINT_TO_POINTER(record->pid),
+                            g_array_copy(mappings_of(self, record->parent_pid)));
+}
+
+static void drain(RafterSampler *sampler)
+{
+    PerfSampler *self = (PerfSampler *)sampler;
+    g_autoptr(GPtrArray) records = g_ptr_array_new_with_free_func(g_free);
+
+    for (guint i = 0; i < self->rings->len; i++)
+        take_records(&g_array_index(self->rings, Ring, i), records);
+    g_ptr_array_sort(records, compare_times);
+
+    for (guint i = 0; i < records->len; i++) {
+        const struct perf_event_header *header = records->pdata[i];
+        if (header->type == PERF_RECORD_SAMPLE)
+            handle_sample(self, records->pdata[i]);
+        else if (header->type == PERF_RECORD_MMAP)
+            handle_mapping(self, records->pdata[i]);
+        else if (header->type == PERF_RECORD_FORK)
+            handle_fork(self, records->pdata[i]);
+    }
+}
+
+static void free_sampler(RafterSampler *sampler)
+{
+    PerfSampler *self = (PerfSampler *)sampler;
+
+    for (guint i = 0; i < self->rings->len; i++) {
+        const Ring *ring = &g_array_index(self->rings, Ring, i);
+        munmap(ring->control, ring->mapped_bytes);
+        close(ring->fd);
+    }
+    g_array_unref(self->rings);
+    g_hash_table_unref(self->mappings);
+    g_free(self);
+}
+
+/* Returns 0 or an errno. An event that children inherit can have a ring only if it is bound to one CPU. */
+static int open_ring(PerfSampler *self, pid_t pid, int cpu)
+{
+    struct perf_event_attr attributes = {
+        .size = sizeof attributes,
+        .type = PERF_TYPE_SOFTWARE,
+        .config = PERF_COUNT_SW_CPU_CLOCK,
+        .sample_period = PERIOD_NANOSECONDS,
+        .sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME,
+        .sample_id_all = 1,
+        .disabled = 1,
+        .enable_on_exec = 1,
+        .inherit = 1,
+        .exclude_kernel = 1,
+        .exclude_hv = 1,
+        .mmap = 1,
+        .task = 1,
+        .use_clockid = 1,
+        .clockid = CLOCK_MONOTONIC,
+    };
+    Ring ring = {.mapped_bytes = RING_BYTES + sysconf(_SC_PAGESIZE)};
+
+    ring.fd = (int)syscall(SYS_perf_event_open, &attributes, pid, cpu, -1, PERF_FLAG_FD_CLOEXEC);
+    if (ring.fd < 0)
+        return errno;
+
+    ring.control = mmap(NULL, ring.mapped_bytes, PROT_READ | PROT_WRITE, MAP_SHARED, ring.fd, 0);
+    if (ring.control == MAP_FAILED) {
+        const int failure = errno;
+        close(ring.fd);
+        return failure;
+    }
+    g_array_append_val(self->rings, ring);
+    return 0;
+}
+
+RafterSampler *rafter_sampler_new_perf(pid_t pid, RafterModules *modules, GError **error)
+{
+    PerfSampler *self = g_new0(PerfSampler, 1);
+    const long cpus = sysconf(_SC_NPROCESSORS_CONF);
+
+    self->base = (RafterSampler){.name = "perf", .drain = drain, .free = free_sampler};
+    self->modules = modules;
+    self->rings = g_array_new(FALSE, FALSE, sizeof(Ring));
+    self->mappings = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+
+    for (int cpu = 0; cpu < cpus; cpu++) {
+        const int failure = open_ring(self, pid, cpu);
+        /* An offline CPU gives ENODEV. */
+        if (failure && (failure != ENODEV || (cpu == cpus - 1 && self->rings->len == 0))) {
+            g_set_error(error, RAFTER_ERROR, RAFTER_ERROR_FAILED,
+                        _("Cannot sample with perf_event_open: %s. Use --sampler timer, which needs no permission."),
+                        g_strerror(failure));
+            free_sampler(&self->base);
+            return NULL;
+        }
+    }
+    return &self->base;
+}

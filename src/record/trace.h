@@ -1,0 +1,25 @@
+/* What one run of the program showed. Its counts are in the modules' sites. */
+#pragma once
+
+#include "record/module.h"
+
+typedef struct {
+    RafterLocation location;
+    double time;   /* Monotonic seconds. */
+    float seconds; /* The CPU time that it stands for. */
+    guint thread : 31;
+    guint counted : 1; /* The thread was in translated code. */
+} RafterSample;
+
+typedef struct {
+    GArray *samples; /* RafterSample, in order of time. */
+    const char *sampler;
+    int exit_status; /* 128 + the signal, if one ended the program. */
+    gboolean signalled;
+    gboolean interrupted; /* The user asked for the run to end. */
+    const char *gap;      /* Why some code ran uncounted (English, marked with N_()), or NULL. */
+    double wall_seconds, user_seconds, system_seconds;
+} RafterTrace;
+
+void rafter_trace_free(RafterTrace *trace);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RafterTrace, rafter_trace_free)

@@ -1,0 +1,421 @@
+#include "record/tracer.h"
+
+#include "record/counter.h"
+#include "record/launch.h"
+#include "record/sampler.h"
+
+#include <sched.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+
+enum {
+    TICK_MICROSECONDS = 25000,
+    /* How long after an interrupt the program may take to get the terminal's own signal. */
+    INTERRUPT_GRACE_MICROSECONDS = 250000,
+};
+
+typedef struct {
+    const RafterTracerJob *job;
+    RafterTrace *trace;
+    RafterSession session;
+    RafterSampler *sampler;
+    RafterCounter *counter; /* NULL in a run that is only timed. */
+
+    GHashTable *threads;     /* Thread ID to RafterThread. */
+    GHashTable *early_stops; /* IDs of new threads that stopped before their parents announced them. */
+    guint threads_seen;
+
+    pid_t root;
+    gboolean root_ended;
+    gint64 started_at, interrupted_at;
+    gboolean asked_to_end;
+} Tracer;
+
+void rafter_trace_free(RafterTrace *trace)
+{
+    g_array_unref(trace->samples);
+    g_free(trace);
+}
+
+static RafterThread *find_thread(Tracer *self, pid_t tid)
+{
+    return g_hash_table_lookup(self->threads, GINT_TO_POINTER(tid));
+}
+
+static void add_sample(const RafterRawSample *raw, gpointer data)
+{
+    Tracer *self = data;
+    const RafterThread *thread = find_thread(self, raw->tid);
+    RafterSample sample = {.time = raw->time, .seconds = (float)raw->seconds};
+
+    if (!thread)
+        return;
+    sample.thread = thread->serial;
+    sample.counted = thread->counter && rafter_counter_locate(thread, raw->address, &sample.location);
+    if (!sample.counted && raw->mapping)
+        sample.location = rafter_mapping_locate(raw->mapping, raw->address);
+    if (!sample.location.module)
+        sample.location = (RafterLocation){rafter_modules_obtain_unknown(self->session.modules), 0};
+    g_array_append_val(self->trace->samples, sample);
+}
+
+static void drain_samples(Tracer *self)
+{
+    if (self->sampler->drain)
+        self->sampler->drain(self->sampler);
+}
+
+static RafterThread *add_thread(Tracer *self, pid_t tid, pid_t pid)
+{
+    RafterThread *thread = g_new0(RafterThread, 1);
+
+    *thread = (RafterThread){
+        .session = &self->session,
+        .tid = tid,
+        .pid = pid,
+        .serial = self->threads_seen++,
+        .resume_request = PTRACE_CONT,
+    };
+    g_hash_table_insert(self->threads, GINT_TO_POINTER(tid), thread);
+    return thread;
+}
+
+/* Samples have to be placed while the code that they fell in is still known. */
+static void leave_program(Tracer *self, RafterThread *thread)
+{
+    drain_samples(self);
+    if (self->sampler->end_thread)
+        self->sampler->end_thread(self->sampler, thread);
+    if (thread->counter)
+        rafter_counter_end_thread(thread);
+    g_clear_pointer(&thread->space, rafter_space_release);
+    thread->resume_request = PTRACE_CONT;
+}
+
+static void remove_thread(Tracer *self, RafterThread *thread)
+{
+    leave_program(self, thread);
+    g_hash_table_remove(self->threads, GINT_TO_POINTER(thread->tid));
+}
+
+static void start_sampling(Tracer *self, RafterThread *thread)
+{
+    thread->started = TRUE;
+    if (self->sampler->start_thread)
+        self->sampler->start_thread(self->sampler, thread);
+}
+
+static void start_child(Tracer *self, RafterThread *child)
+{
+    start_sampling(self, child);
+    if (child->counter)
+        rafter_counter_start_child(child);
+    rafter_thread_resume(child, 0);
+}
+
+static guint64 get_clone_flags(RafterThread *parent, int kind)
+{
+    guint64 flags = kind == PTRACE_EVENT_VFORK ? CLONE_VM : kind == PTRACE_EVENT_CLONE ? CLONE_VM | CLONE_THREAD : 0;
+    RafterRegisters registers;
+
+    if (rafter_thread_get_registers(parent, &registers)) {
+        const RafterSystemCall call = rafter_cpu_get_system_call(&registers);
+        if (call.number == SYS_clone)
+            flags = call.arguments[0];
+        else if (call.number == SYS_clone3)
+            rafter_thread_read(parent, call.arguments[0], &flags, sizeof flags);
+    }
+    return flags;
+}
+
+static pid_t get_event_thread(const RafterThread *thread)
+{
+    unsigned long tid = 0;
+
+    ptrace(PTRACE_GETEVENTMSG, thread->tid, NULL, &tid);
+    return (pid_t)tid;
+}
+
+static void handle_clone(Tracer *self, RafterThread *parent, int kind)
+{
+    const pid_t tid = get_event_thread(parent);
+    const guint64 flags = get_clone_flags(parent, kind);
+
+    /* A child can be killed, and collected, before its parent gets here. */
+    if (tid == 0 || kill(tid, 0) != 0)
+        return;
+
+    RafterThread *child = add_thread(self, tid, flags & CLONE_THREAD ? parent->pid : tid);
+    if (flags & CLONE_VM)
+        child->space = g_rc_box_acquire(parent->space);
+    else
+        rafter_thread_open_space(child, parent->space);
+    if (parent->counter)
+        rafter_counter_inherit(parent, child);
+    if (g_hash_table_remove(self->early_stops, GINT_TO_POINTER(tid)))
+        start_child(self, child);
+}
+
+static void handle_exec(Tracer *self, RafterThread *leader)
+{
+    /* Whichever thread called exec now has the leader's ID. */
+    RafterThread *caller = find_thread(self, get_event_thread(leader));
+
+    if (caller && caller != leader)
+        remove_thread(self, caller);
+    leave_program(self, leader);
+    rafter_thread_open_space(leader, NULL);
+    if (!rafter_thread_finish_exec(leader))
+        return;
+
+    start_sampling(self, leader);
+    if (self->counter)
+        rafter_counter_start_program(self->counter, leader);
+}
+
+/* Returns the signal that the program is to get. */
+static int handle_signal(Tracer *self, RafterThread *thread, int signal_number)
+{
+    siginfo_t info;
+
+    if (ptrace(PTRACE_GETSIGINFO, thread->tid, NULL, &info) != 0)
+        return signal_number;
+
+    if (self->sampler->handle_stop && rafter_signal_is_stop(&info, RAFTER_STOP_SAMPLE)) {
+        self->sampler->handle_stop(self->sampler, thread, &info);
+        return 0;
+    }
+    if (thread->counter && !rafter_counter_handle_signal(thread, &info))
+        return 0;
+    if (rafter_signal_is_stop(&info, RAFTER_STOP_TRAP))
+        return 0;
+
+    /* The terminal sends these to the whole process group. */
+    if (info.si_code == SI_KERNEL && (signal_number == SIGINT || signal_number == SIGHUP))
+        self->asked_to_end = TRUE;
+    return signal_number;
+}
+
+static void handle_stop(Tracer *self, RafterThread *thread, int status)
+{
+    const int kind = status >> 16, signal_number = WSTOPSIG(status);
+    int deliver = 0;
+
+    if (kind == PTRACE_EVENT_STOP && !thread->started) {
+        start_child(self, thread);
+        return;
+    }
+    if (kind == PTRACE_EVENT_STOP && signal_number != SIGTRAP) {
+        ptrace(PTRACE_LISTEN, thread->tid, NULL, NULL); /* Job control has stopped it. */
+        return;
+    }
+
+    if (kind == PTRACE_EVENT_CLONE || kind == PTRACE_EVENT_FORK || kind == PTRACE_EVENT_VFORK)
+        handle_clone(self, thread, kind);
+    else if (kind == PTRACE_EVENT_EXEC)
+        handle_exec(self, thread);
+    else if (kind == PTRACE_EVENT_EXIT && thread->counter)
+        rafter_counter_handle_exit(thread);
+    else if (signal_number == RAFTER_SYSTEM_CALL_SIGNAL && thread->counter)
+        rafter_counter_handle_system_call(thread);
+    else if (kind == 0 && signal_number != RAFTER_SYSTEM_CALL_SIGNAL)
+        deliver = handle_signal(self, thread, signal_number);
+    rafter_thread_resume(thread, deliver);
+}
+
+static double to_seconds(struct timeval time)
+{
+    return (double)time.tv_sec + (double)time.tv_usec / G_USEC_PER_SEC;
+}
+
+static void note_ending(Tracer *self, const RafterEvent *event)
+{
+    self->root_ended = TRUE;
+    self->trace->signalled = WIFSIGNALED(event->status);
+    self->trace->exit_status = self->trace->signalled ? 128 + WTERMSIG(event->status) : WEXITSTATUS(event->status);
+    self->trace->user_seconds = to_seconds(event->usage.ru_utime);
+    self->trace->system_seconds = to_seconds(event->usage.ru_stime);
+}
+
+static void handle_event(Tracer *self, const RafterEvent *event)
+{
+    RafterThread *thread = find_thread(self, event->tid);
+
+    if (!WIFSTOPPED(event->status)) {
+        if (event->tid == self->root && !self->root_ended)
+            note_ending(self, event);
+        if (thread)
+            remove_thread(self, thread);
+        g_hash_table_remove(self->early_stops, GINT_TO_POINTER(event->tid));
+    } else if (thread) {
+        handle_stop(self, thread, event->status);
+    } else if (event->status >> 16 == PTRACE_EVENT_EXIT) {
+        ptrace(PTRACE_CONT, event->tid, NULL, NULL);
+    } else {
+        g_hash_table_add(self->early_stops, GINT_TO_POINTER(event->tid));
+    }
+}
+
+static void signal_processes(Tracer *self, int signal_number)
+{
+    GHashTableIter iterator;
+    gpointer value;
+
+    g_hash_table_iter_init(&iterator, self->threads);
+    while (g_hash_table_iter_next(&iterator, NULL, &value)) {
+        const RafterThread *thread = value;
+        if (thread->tid == thread->pid)
+            kill(thread->pid, signal_number);
+    }
+}
+
+static gboolean is_interrupted(const Tracer *self)
+{
+    return g_cancellable_is_cancelled(self->job->options->interrupt) ||
+           g_cancellable_is_cancelled(self->job->cancellable);
+}
+
+static void tick(Tracer *self, gint64 now)
+{
+    drain_samples(self);
+    self->job->tick((double)(now - self->started_at) / G_USEC_PER_SEC, self->root_ended, self->job->user_data);
+
+    if (!is_interrupted(self))
+        return;
+    if (!self->interrupted_at)
+        self->interrupted_at = now;
+
+    if (g_cancellable_is_cancelled(self->job->cancellable) || self->root_ended) {
+        signal_processes(self, SIGKILL);
+    } else if (!self->asked_to_end && now - self->interrupted_at > INTERRUPT_GRACE_MICROSECONDS) {
+        self->asked_to_end = TRUE;
+        signal_processes(self, SIGTERM);
+    }
+}
+
+static void follow(Tracer *self, const sigset_t *child_signal)
+{
+    const struct timespec timeout = {0, TICK_MICROSECONDS * 1000L};
+    gint64 ticked_at = self->started_at;
+    RafterEvent event;
+
+    while (g_hash_table_size(self->threads) > 0) {
+        if (rafter_session_poll(&self->session, &event))
+            handle_event(self, &event);
+        else
+            sigtimedwait(child_signal, NULL, &timeout);
+
+        const gint64 now = g_get_monotonic_time();
+        if (now - ticked_at >= TICK_MICROSECONDS && g_hash_table_size(self->threads) > 0) {
+            ticked_at = now;
+            tick(self, now);
+        }
+    }
+    self->trace->wall_seconds = (double)(g_get_monotonic_time() - self->started_at) / G_USEC_PER_SEC;
+    self->trace->interrupted = is_interrupted(self);
+}
+
+/* A child whose parent was killed in the middle of fork has never run, and nobody will announce it. */
+static void kill_unannounced(gpointer tid, gpointer value, gpointer data)
+{
+    RafterLaunch orphan = {GPOINTER_TO_INT(tid), -1};
+    rafter_launch_abort(&orphan);
+}
+
+static int compare_sample_times(gconstpointer first, gconstpointer second)
+{
+    const RafterSample *a = first, *b = second;
+    return (a->time > b->time) - (a->time < b->time);
+}
+
+static RafterTrace *trace_launch(const RafterTracerJob *job, const RafterLaunch *launch, RafterSampler *sampler,
+                                 const sigset_t *child_signal)
+{
+    Tracer self = {
+        .job = job,
+        .trace = g_new0(RafterTrace, 1),
+        .session = {.modules = job->modules},
+        .sampler = sampler,
+        .counter = job->count ? rafter_counter_new() : NULL,
+        .threads = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+        .early_stops = g_hash_table_new(NULL, NULL),
+        .root = launch->pid,
+    };
+
+    self.trace->samples = g_array_new(FALSE, FALSE, sizeof(RafterSample));
+    self.trace->sampler = sampler->name;
+    sampler->deliver = add_sample;
+    sampler->user_data = &self;
+    add_thread(&self, launch->pid, launch->pid)->started = TRUE;
+
+    self.started_at = g_get_monotonic_time();
+    rafter_launch_release(launch);
+    follow(&self, child_signal);
+
+    g_array_sort(self.trace->samples, compare_sample_times);
+    if (self.counter) {
+        self.trace->gap = rafter_counter_get_gap(self.counter);
+        rafter_counter_free(self.counter);
+    }
+    g_hash_table_foreach(self.early_stops, kill_unannounced, NULL);
+    g_hash_table_unref(self.early_stops);
+    g_hash_table_unref(self.threads);
+    g_queue_clear_full(&self.session.deferred_events, g_free);
+    return self.trace;
+}
+
+static RafterSampler *choose_sampler(const RafterTracerJob *job, pid_t pid, GError **error)
+{
+    const RafterSamplerChoice choice = job->options->sampler;
+
+    if (choice == RAFTER_SAMPLER_PERF)
+        return rafter_sampler_new_perf(pid, job->modules, error);
+
+    RafterSampler *perf = choice == RAFTER_SAMPLER_AUTOMATIC ? rafter_sampler_new_perf(pid, job->modules, NULL) : NULL;
+    return perf ? perf : rafter_sampler_new_timer();
+}
+
+static RafterTrace *launch_and_trace(const RafterTracerJob *job, const sigset_t *child_signal, const sigset_t *mask,
+                                     GError **error)
+{
+    char *const *command = job->options->command;
+    RafterLaunch launch;
+
+    if (!rafter_launch_prepare(&launch, command, job->input_fd, job->silent, mask, error))
+        return NULL;
+
+    RafterSampler *sampler = choose_sampler(job, launch.pid, error);
+    if (!sampler) {
+        rafter_launch_abort(&launch);
+        return NULL;
+    }
+
+    /* Each process that the program starts takes one of our descriptors. The program keeps the usual limit. */
+    struct rlimit files;
+    getrlimit(RLIMIT_NOFILE, &files);
+    setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
+    g_autoptr(RafterTrace) trace = trace_launch(job, &launch, sampler, child_signal);
+    setrlimit(RLIMIT_NOFILE, &files);
+
+    sampler->free(sampler);
+    return rafter_launch_finish(&launch, command[0], error) ? g_steal_pointer(&trace) : NULL;
+}
+
+RafterTrace *rafter_tracer_run(const RafterTracerJob *job, GError **error)
+{
+    sigset_t child_signal, original_mask;
+    struct sigaction original_action;
+
+    /* The kernel announces no stops to a tracer that ignores SIGCHLD. */
+    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &original_action);
+    sigemptyset(&child_signal);
+    sigaddset(&child_signal, SIGCHLD);
+    pthread_sigmask(SIG_BLOCK, &child_signal, &original_mask);
+
+    const sigset_t *mask = job->options->signal_mask ? job->options->signal_mask : &original_mask;
+    RafterTrace *trace = launch_and_trace(job, &child_signal, mask, error);
+
+    pthread_sigmask(SIG_SETMASK, &original_mask, NULL);
+    sigaction(SIGCHLD, &original_action, NULL);
+    return trace;
+}
