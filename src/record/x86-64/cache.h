@@ -1,0 +1,162 @@
+/* The translated code of one address space, and what the tracer must know to undo the translation at any address. */
+#pragma once
+
+#include "record/x86-64/layout.h"
+#include "record/x86-64/segment.h"
+
+/* The blocks that were translated together, and that are discarded together when their source changes. */
+typedef struct {
+    guint64 start, end;      /* Of the source. */
+    RafterLocation location; /* Of `start`. */
+    guint32 first_block, n_blocks;
+    GArray *links;    /* RafterLink: the jumps into it from other units, or NULL. */
+    GArray *landings; /* RafterLanding, or NULL. */
+    gboolean is_discarded;
+} RafterUnit;
+
+/* A run of instructions that is entered at the top. It has no instructions if it only counts an edge. */
+typedef struct {
+    RafterUnit *unit;
+    guint64 address;
+    guint64 target; /* Of its last instruction, if that is a direct transfer. */
+    guint64 code;   /* The address of the translation. */
+    guint32 source; /* Where the cache's `sources` has its original bytes. */
+    guint32 counter;
+    guint16 length;
+    guint16 counts_edge; /* Its counter is also that of the fallthrough that leads to it. */
+} RafterBlock;
+
+/* What a counter's value means. A counter can have several terms. */
+typedef struct {
+    enum {
+        RAFTER_TERM_EXECUTIONS,   /* Of the block, times the weight. */
+        RAFTER_TERM_FALLTHROUGHS, /* Of the branch that ends the block. */
+        RAFTER_TERM_UNITS,        /* Of the instruction at `offset` in the block. */
+    } kind;
+    guint32 counter, block;
+    gint16 weight;
+    guint16 offset;
+} RafterTerm;
+
+typedef enum {
+    RAFTER_STATE_LINEAR = 1 << 0,      /* The code is a plain copy, so `done` grows with the address. */
+    RAFTER_STATE_COUNTED = 1 << 1,     /* The block's counter has been incremented. */
+    RAFTER_STATE_RAX_SPILLED = 1 << 2, /* The program's value is in the thread area. */
+    RAFTER_STATE_RCX_SPILLED = 1 << 3,
+    RAFTER_STATE_BORROWED = 1 << 4,      /* So is that of the register numbered `borrowed`. */
+    RAFTER_STATE_AT_TARGET = 1 << 5,     /* The program goes on at the block's target, */
+    RAFTER_STATE_AT_RAX = 1 << 6,        /* or at the address in rax. */
+    RAFTER_STATE_LANES_ADDED = 1 << 7,   /* Counter `operand` holds the area's `units` in advance, */
+    RAFTER_STATE_REPEATS_ADDED = 1 << 8, /* or the program's rcx. */
+    RAFTER_STATE_RCX_IS_RIP = 1 << 9,    /* A system call has left a cache address in rcx. */
+    RAFTER_STATE_NO_BLOCK = 1 << 10,     /* The code belongs to no block. */
+} RafterState;
+
+typedef enum {
+    RAFTER_TRAP_NONE,
+    RAFTER_TRAP_LINK,        /* A direct transfer to unknown code; `operand` is the offset of its displacement. */
+    RAFTER_TRAP_LOOKUP,      /* An indirect one. */
+    RAFTER_TRAP_SYSTEM_CALL, /* `operand` is the offset of the system call instruction. */
+    RAFTER_TRAP_STALE,       /* The source has changed. */
+    RAFTER_TRAP_USES_GS,
+    RAFTER_TRAP_UNSUPPORTED,
+} RafterTrap;
+
+/* The program's state while a thread is anywhere from here to the next mark. */
+typedef struct {
+    guint32 offset; /* In the region. */
+    guint32 block;
+    guint32 operand;
+    guint16 done;       /* The bytes of the block that have run. */
+    guint16 state;      /* RafterState */
+    guint8 copies_left; /* Of an unrolled loop: those after this one, which the counter has already counted. */
+    guint8 trap;        /* RafterTrap, if this is a stub that traps. */
+    guint8 borrowed;
+} RafterMark;
+
+/* Room for code within reach of some of the program's. It starts with the routines that its code shares. */
+typedef struct {
+    RafterSegment segment;
+    guint32 used;
+    GArray *marks; /* RafterMark, by offset. */
+
+    /* Offsets of the shared routines. */
+    guint32 trap_entry; /* Saves the registers that the trap needs. */
+    guint32 trap_saved; /* From here to `trap_end` the program's values are in the thread area. */
+    guint32 trap_end;
+    guint32 dispatch; /* Goes on at the address in rax, with rax and rcx spilled. */
+    guint32 lookup_miss;
+} RafterRegion;
+
+typedef struct {
+    RafterRegion *region;
+    guint32 displacement; /* The offset of a jump's displacement, */
+    guint32 stub;         /* and of the stub that it led to at first. */
+} RafterLink;
+
+/* Compares the target of an indirect transfer with one block's address. */
+typedef struct {
+    guint64 address; /* Of the block. */
+    guint64 code;
+    guint64 next; /* The landing that is tried next. */
+    guint8 *hit;  /* The displacement of the jump that it takes on a match. */
+} RafterLanding;
+
+typedef struct {
+    RafterSegment tables; /* RafterTables */
+    GPtrArray *regions;
+    GArray *area_segments; /* RafterSegment */
+    GArray *free_areas;    /* RafterSegment, each a RafterThreadArea within one of the above. */
+
+    GPtrArray *units;
+    GArray *blocks;
+    GByteArray *sources;
+    GHashTable *entries; /* The address of each block that may be jumped to, to its index. */
+    GArray *terms;
+    GArray *totals; /* gint64 for each counter: what ended threads have counted. */
+
+    gboolean is_abandoned; /* Each thread goes on natively from its next stop. */
+} RafterCache;
+
+/* Maps a cache into the thread's address space. Reference-counted; NULL if the system refuses. */
+RafterCache *rafter_cache_new(RafterThread *thread);
+
+/* The last release adds the counts to the modules' sites. */
+void rafter_cache_release(RafterCache *cache);
+
+/* A region with room for a unit, from which code at `address` and its data can be reached if possible; or NULL. */
+RafterRegion *rafter_cache_obtain_region(RafterCache *cache, RafterThread *thread, guint64 address);
+
+RafterRegion *rafter_cache_find_region(const RafterCache *cache, guint64 code);
+const RafterMark *rafter_region_find_mark(const RafterRegion *region, guint32 offset);
+
+/* A zeroed RafterThreadArea. Giving it back adds its counters to the totals. */
+gboolean rafter_cache_take_area(RafterCache *cache, RafterThread *thread, RafterSegment *area);
+void rafter_cache_give_back_area(RafterCache *cache, const RafterSegment *area);
+
+/* RafterSegment: all that the cache has mapped into the target. */
+GArray *rafter_cache_list_segments(const RafterCache *cache);
+
+/* Sets *index to the block that may be jumped to for this address, if there is one. */
+gboolean rafter_cache_find_entry(const RafterCache *cache, guint64 address, guint32 *index);
+
+static inline RafterBlock *rafter_cache_block(const RafterCache *cache, guint32 index)
+{
+    return &g_array_index(cache->blocks, RafterBlock, index);
+}
+
+static inline RafterTables *rafter_cache_tables(const RafterCache *cache)
+{
+    return (RafterTables *)cache->tables.memory;
+}
+
+static inline RafterRegion *rafter_cache_first_region(const RafterCache *cache)
+{
+    return cache->regions->pdata[0];
+}
+
+static inline RafterLocation rafter_block_locate(const RafterBlock *block, guint offset)
+{
+    const RafterUnit *unit = block->unit;
+    return (RafterLocation){unit->location.module, unit->location.offset + (block->address - unit->start) + offset};
+}

@@ -1,0 +1,213 @@
+#include "record/x86-64/copy.h"
+
+#include "record/x86-64/classify.h"
+
+#include <string.h>
+
+void rafter_copy_end_run(RafterEmitter *emitter)
+{
+    if (emitter->mark.state & RAFTER_STATE_LINEAR)
+        rafter_emit_state(emitter, 0, RAFTER_STATE_LINEAR);
+}
+
+static void emit_linear(RafterEmitter *emitter, const guint8 *bytes, guint length)
+{
+    if (!(emitter->mark.state & RAFTER_STATE_LINEAR))
+        rafter_emit_state(emitter, RAFTER_STATE_LINEAR, 0);
+    rafter_emit_bytes(emitter, bytes, length);
+    emitter->mark.done += length;
+}
+
+static gboolean is_register(ZydisRegister name, guint number)
+{
+    return ZydisRegisterGetLargestEnclosing(ZYDIS_MACHINE_MODE_LONG_64, name) == ZYDIS_REGISTER_RAX + number;
+}
+
+/* The bit that extends the base register, which a RIP-relative operand ignores. VEX and EVEX store it inverted. */
+static guint get_base_extension(const RafterInstruction *instruction)
+{
+    const guint8 *bytes = instruction->bytes;
+
+    while (*bytes == 0x64 || *bytes == 0x26 || *bytes == 0x2e || *bytes == 0x36 || *bytes == 0x3e)
+        bytes++;
+    if (*bytes == 0xc4 || *bytes == 0x62 || (*bytes == 0x8f && (bytes[1] & 0x1f) >= 8))
+        return bytes[1] & 0x20 ? 0 : 8;
+    return instruction->rex & 1 ? 8 : 0;
+}
+
+/* No instruction with a ModRM operand uses more than two of these four, or any but rbx implicitly. */
+static guint find_free_register(const RafterInstruction *instruction)
+{
+    static const guint candidates[] = {6, 7, 5, 3};
+    ZydisDecodedInstruction decoded = {0};
+    ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
+    const guint n_operands = rafter_decode_operands(instruction, &decoded, operands) ? decoded.operand_count : 0;
+
+    for (gsize i = 0; i < G_N_ELEMENTS(candidates); i++) {
+        const guint number = candidates[i] + get_base_extension(instruction);
+        gboolean is_used = (instruction->bytes[instruction->modrm_offset] >> 3 & 7) == candidates[i];
+
+        for (guint j = 0; j < n_operands; j++)
+            is_used |= operands[j].type == ZYDIS_OPERAND_TYPE_REGISTER && is_register(operands[j].reg.value, number);
+        if (!is_used)
+            return number;
+    }
+    g_assert_not_reached();
+}
+
+/* For an operand more than 2 GiB from the cache. The instruction keeps its length. */
+static void copy_with_borrowed_register(RafterEmitter *emitter, const RafterInstruction *instruction)
+{
+    const guint number = find_free_register(instruction);
+    guint8 bytes[ZYDIS_MAX_INSTRUCTION_LENGTH];
+
+    memcpy(bytes, instruction->bytes, sizeof bytes);
+    bytes[instruction->modrm_offset] = 0x80 | (bytes[instruction->modrm_offset] & 0x38) | (number & 7);
+    memset(bytes + instruction->modrm_offset + 1, 0, sizeof(gint32));
+
+    rafter_copy_end_run(emitter);
+    rafter_emit_store(emitter, number, RAFTER_AREA(borrowed));
+    emitter->mark.borrowed = number;
+    rafter_emit_state(emitter, RAFTER_STATE_BORROWED, 0);
+    rafter_emit_constant(emitter, number, instruction->target);
+    emit_linear(emitter, bytes, instruction->length);
+    rafter_emit_state(emitter, 0, RAFTER_STATE_LINEAR | RAFTER_STATE_LANES_ADDED);
+    rafter_emit_load(emitter, number, RAFTER_AREA(borrowed));
+    rafter_emit_state(emitter, 0, RAFTER_STATE_BORROWED);
+}
+
+static void copy_relocated(RafterEmitter *emitter, const RafterInstruction *instruction)
+{
+    const gint64 distance = (gint64)(instruction->target - (rafter_emitter_address(emitter) + instruction->length));
+    guint8 bytes[ZYDIS_MAX_INSTRUCTION_LENGTH];
+
+    if (!instruction->is_rip_relative) {
+        emit_linear(emitter, instruction->bytes, instruction->length);
+    } else if (rafter_fits_displacement(distance)) {
+        memcpy(bytes, instruction->bytes, sizeof bytes);
+        memcpy(bytes + instruction->modrm_offset + 1, &distance, sizeof(gint32));
+        emit_linear(emitter, bytes, instruction->length);
+    } else {
+        copy_with_borrowed_register(emitter, instruction);
+    }
+}
+
+/* Leaves the mask's bits in rax. */
+static void emit_mask_read(RafterEmitter *emitter, const RafterUnits *units)
+{
+    const guint number = ZydisRegisterGetId(units->mask), modrm = 0xc0 | (number & 7);
+    const ZydisRegisterClass class = ZydisRegisterGetClass(units->mask);
+
+    if (units->kind == RAFTER_UNITS_MASK_REGISTER && units->lanes <= 16)
+        RAFTER_EMIT(emitter, 0xc5, 0xf8, 0x93, modrm); /* kmovw %k, %eax: all that AVX-512F has. */
+    else if (units->kind == RAFTER_UNITS_MASK_REGISTER)
+        RAFTER_EMIT(emitter, 0xc4, 0xe1, 0xfb, 0x93, modrm); /* kmovq %k, %rax */
+    else if (class == ZYDIS_REGCLASS_MMX)
+        RAFTER_EMIT(emitter, 0x0f, 0xd7, modrm); /* pmovmskb %mm, %eax */
+    else if (units->element_bits == 8)
+        RAFTER_EMIT(emitter, 0x66, 0x40 | number >> 3, 0x0f, 0xd7, modrm); /* pmovmskb %xmm, %eax */
+    else
+        RAFTER_EMIT(emitter, 0xc4, number >= 8 ? 0xc1 : 0xe1, /* vmovmskps or vmovmskpd %vector, %eax */
+                    0x78 | (class == ZYDIS_REGCLASS_YMM) << 2 | (units->element_bits == 64), 0x50, modrm);
+}
+
+/* Replaces the bits in rax by the number of set ones among the low `lanes`. */
+static void emit_bit_count(RafterEmitter *emitter, guint lanes)
+{
+    const guint32 table = RAFTER_TABLE(emitter, set_bits) + 256 * g_bit_nth_msf(MIN(lanes, 8), -1);
+
+    if (lanes > 8)
+        rafter_emit_store(emitter, RAFTER_RAX, RAFTER_AREA(units));
+    RAFTER_EMIT(emitter, 0x0f, 0xb6, 0xc0); /* movzbl %al, %eax */
+    RAFTER_EMIT(emitter, 0x0f, 0xb6, 0x80); /* movzbl table(%rax), %eax */
+    rafter_emit_32(emitter, table);
+
+    for (guint byte = 1; byte < lanes / 8; byte++) {
+        RAFTER_EMIT(emitter, 0x65, 0x0f, 0xb6, 0x0c, 0x25); /* movzbl %gs:units + byte, %ecx */
+        rafter_emit_32(emitter, RAFTER_AREA(units) + byte);
+        RAFTER_EMIT(emitter, 0x0f, 0xb6, 0x89); /* movzbl table(%rcx), %ecx */
+        rafter_emit_32(emitter, table);
+        RAFTER_EMIT(emitter, 0x8d, 0x04, 0x08); /* lea (%rax, %rcx), %eax */
+    }
+}
+
+/* Adds the other of rax and rcx to the mark's counter, through `scratch`. */
+static void emit_sum(RafterEmitter *emitter, RafterRegister scratch, guint8 extra)
+{
+    const guint32 slot = rafter_counter_slot(emitter->mark.operand);
+
+    rafter_emit_load(emitter, scratch, slot);
+    RAFTER_EMIT(emitter, 0x48, 0x8d, 0x44 | scratch << 3, 0x08, extra); /* lea extra(%rax, %rcx), %scratch */
+    rafter_emit_store(emitter, scratch, slot);
+}
+
+/* The lanes are counted beforehand, since a gather clears its mask. */
+static void copy_masked(RafterEmitter *emitter, const RafterInstruction *instruction, const RafterUnits *units)
+{
+    rafter_emit_spill(emitter);
+    emit_mask_read(emitter, units);
+    emit_bit_count(emitter, units->lanes);
+    rafter_emit_store(emitter, RAFTER_RAX, RAFTER_AREA(units));
+    emit_sum(emitter, RAFTER_RCX, 0);
+    rafter_emit_state(emitter, RAFTER_STATE_LANES_ADDED, 0);
+    rafter_emit_unspill(emitter);
+    copy_relocated(emitter, instruction);
+    rafter_emit_state(emitter, 0, RAFTER_STATE_LINEAR | RAFTER_STATE_LANES_ADDED);
+}
+
+/* Adds rcx before, and takes away what is left of it after. */
+static void copy_repeated(RafterEmitter *emitter, const RafterInstruction *instruction)
+{
+    rafter_emit_spill(emitter);
+    emit_sum(emitter, RAFTER_RAX, 0);
+    rafter_emit_state(emitter, RAFTER_STATE_REPEATS_ADDED, 0);
+    rafter_emit_unspill(emitter);
+    copy_relocated(emitter, instruction);
+    rafter_copy_end_run(emitter);
+
+    rafter_emit_spill(emitter);
+    RAFTER_EMIT(emitter, 0x48, 0xf7, 0xd1); /* not %rcx */
+    emit_sum(emitter, RAFTER_RAX, 1);
+    rafter_emit_state(emitter, 0, RAFTER_STATE_REPEATS_ADDED);
+    rafter_emit_unspill(emitter);
+}
+
+void rafter_copy_instruction(RafterEmitter *emitter, const RafterInstruction *instruction)
+{
+    RafterUnits units = {0};
+
+    if (instruction->may_have_units)
+        rafter_classify(instruction, &units);
+    if (units.kind == RAFTER_UNITS_NONE) {
+        copy_relocated(emitter, instruction);
+        return;
+    }
+
+    const RafterTerm term = {
+        RAFTER_TERM_UNITS, rafter_emitter_add_counter(emitter), emitter->mark.block, 1, emitter->mark.done,
+    };
+    g_array_append_val(emitter->cache->terms, term);
+    rafter_copy_end_run(emitter);
+    emitter->mark.operand = term.counter;
+    if (units.kind == RAFTER_UNITS_REPEATS)
+        copy_repeated(emitter, instruction);
+    else
+        copy_masked(emitter, instruction, &units);
+}
+
+void rafter_copy_target_load(RafterEmitter *emitter, const RafterInstruction *instruction)
+{
+    const guint8 *operand = instruction->bytes + instruction->modrm_offset;
+
+    if (instruction->uses_fs)
+        RAFTER_EMIT(emitter, 0x64);
+    if (instruction->is_rip_relative) {
+        RAFTER_EMIT(emitter, 0x48, 0xa1); /* movabs target, %rax */
+        rafter_emit_64(emitter, instruction->target);
+        return;
+    }
+    if (instruction->has_short_address)
+        RAFTER_EMIT(emitter, 0x67);
+    RAFTER_EMIT(emitter, 0x48 | (instruction->rex & 3), 0x8b, operand[0] & 0xc7); /* mov operand, %rax */
+    rafter_emit_bytes(emitter, operand + 1, instruction->length - instruction->modrm_offset - 1);
+}

@@ -1,0 +1,323 @@
+/* Keeps each thread in translated code through traps, signals, system calls, fork and exec. */
+#include "record/counter.h"
+
+#include "record/x86-64/lookup.h"
+#include "record/x86-64/recover.h"
+#include "record/x86-64/system-calls.h"
+#include "record/x86-64/translate.h"
+
+#include <glib/gi18n-lib.h>
+#include <string.h>
+
+static const char reason_no_room[] =
+    N_("There is no room for the translated code, or System V shared memory is not available.");
+
+struct RafterCounter {
+    const char *gap;
+};
+
+struct RafterThreadCounter {
+    RafterCounter *counter;
+    RafterCache *cache; /* NULL until a new process has one. */
+    RafterSegment area;
+
+    /* The system call that the thread is being stepped through. */
+    RafterCallVerdict call;
+    gboolean call_entered;
+
+    /* Until a child starts. */
+    guint64 start_address;
+    GArray *parent_segments; /* RafterSegment, for a child of fork. */
+};
+
+gboolean rafter_counter_is_available(void)
+{
+    return TRUE;
+}
+
+RafterCounter *rafter_counter_new(void)
+{
+    return g_new0(RafterCounter, 1);
+}
+
+void rafter_counter_free(RafterCounter *counter)
+{
+    g_free(counter);
+}
+
+const char *rafter_counter_get_gap(const RafterCounter *counter)
+{
+    return counter->gap;
+}
+
+static RafterThreadArea *get_area(const RafterThread *thread)
+{
+    return (RafterThreadArea *)thread->counter->area.memory;
+}
+
+void rafter_counter_end_thread(RafterThread *thread)
+{
+    g_autofree RafterThreadCounter *self = g_steal_pointer(&thread->counter);
+
+    if (self->area.memory)
+        rafter_cache_give_back_area(self->cache, &self->area);
+    g_clear_pointer(&self->cache, rafter_cache_release);
+    g_clear_pointer(&self->parent_segments, g_array_unref);
+}
+
+/* Lets the thread, whose registers are native, go on uncounted. A native thread can change code unseen, so the others
+ * of its process follow at their next return or system call. */
+static void abandon(RafterThread *thread, RafterRegisters *registers, const char *reason)
+{
+    RafterThreadCounter *self = thread->counter;
+
+    if (!self->counter->gap)
+        self->counter->gap = reason;
+    if (self->cache && !self->cache->is_abandoned) {
+        RafterTables *tables = rafter_cache_tables(self->cache);
+        self->cache->is_abandoned = TRUE;
+        rafter_lookup_forget_all(self->cache);
+        memset(tables->system_calls, 1, sizeof tables->system_calls);
+    }
+    registers->gs_base = 0;
+    rafter_thread_set_registers(thread, registers);
+    thread->resume_request = PTRACE_CONT;
+    rafter_counter_end_thread(thread);
+}
+
+/* Lets the thread, whose registers are native, go on counted. */
+static void enter(RafterThread *thread, RafterRegisters *registers)
+{
+    RafterThreadCounter *self = thread->counter;
+
+    if (self->cache->is_abandoned) {
+        abandon(thread, registers, NULL);
+        return;
+    }
+    rafter_recover_enter(self->cache, get_area(thread), registers);
+    registers->gs_base = self->area.address;
+    rafter_thread_set_registers(thread, registers);
+    thread->resume_request = PTRACE_CONT;
+}
+
+/* A thread that has been killed fails every request, and is no reason to report a gap. */
+static void fail_for_room(RafterThread *thread, RafterRegisters *registers)
+{
+    RafterRegisters unused;
+
+    if (rafter_thread_get_registers(thread, &unused))
+        abandon(thread, registers, reason_no_room);
+}
+
+static void start(RafterThread *thread, RafterRegisters *registers)
+{
+    RafterThreadCounter *self = thread->counter;
+
+    if (!self->cache)
+        self->cache = rafter_cache_new(thread);
+    if (self->cache && rafter_cache_take_area(self->cache, thread, &self->area))
+        enter(thread, registers);
+    else
+        fail_for_room(thread, registers);
+}
+
+void rafter_counter_start_program(RafterCounter *counter, RafterThread *thread)
+{
+    RafterRegisters registers;
+
+    if (!rafter_thread_get_registers(thread, &registers)) {
+        if (ptrace(PTRACE_GETREGS, thread->tid, NULL, &registers) == 0)
+            counter->gap = N_("32-bit programs cannot be counted.");
+        return;
+    }
+    thread->counter = g_new0(RafterThreadCounter, 1);
+    thread->counter->counter = counter;
+    start(thread, &registers);
+}
+
+void rafter_counter_inherit(RafterThread *parent, RafterThread *child)
+{
+    RafterCache *cache = parent->counter->cache;
+    RafterRegisters registers;
+
+    /* If the parent has just been killed, the child's own registers are the same. */
+    if (!rafter_thread_get_registers(parent, &registers) && !rafter_thread_get_registers(child, &registers))
+        return;
+
+    child->counter = g_new0(RafterThreadCounter, 1);
+    child->counter->counter = parent->counter->counter;
+    child->counter->start_address = rafter_recover_address(cache, &registers);
+    if (child->space == parent->space)
+        child->counter->cache = g_rc_box_acquire(cache);
+    else
+        child->counter->parent_segments = rafter_cache_list_segments(cache);
+}
+
+void rafter_counter_start_child(RafterThread *child)
+{
+    g_autoptr(GArray) segments = g_steal_pointer(&child->counter->parent_segments);
+    RafterRegisters registers;
+
+    if (!rafter_thread_get_registers(child, &registers))
+        return;
+
+    /* The code of parent and child can change apart from now on, so the child gets a cache of its own. */
+    registers.rip = registers.rcx = child->counter->start_address;
+    rafter_thread_set_registers(child, &registers);
+    for (guint i = 0; segments && i < segments->len; i++)
+        rafter_segment_unmap_from(&g_array_index(segments, RafterSegment, i), child);
+    start(child, &registers);
+}
+
+static void handle_system_call_trap(RafterThread *thread, RafterRegisters *registers, guint64 instruction)
+{
+    RafterThreadCounter *self = thread->counter;
+
+    self->call = rafter_system_calls_judge(self->cache, thread, registers);
+    self->call_entered = FALSE;
+    registers->rip = instruction;
+
+    if (self->call.kind == RAFTER_CALL_ENDS_COUNTING) {
+        rafter_recover(self->cache, get_area(thread), registers);
+        abandon(thread, registers, self->call.reason);
+        return;
+    }
+    if (self->call.kind == RAFTER_CALL_REFUSE) {
+        gsize length;
+        rafter_cpu_system_call_code(&length);
+        registers->rip += length;
+        registers->rax = -(gint64)self->call.failure;
+    } else if (self->call.kind != RAFTER_CALL_ALLOW) {
+        thread->resume_request = PTRACE_SYSCALL;
+    }
+    rafter_thread_set_registers(thread, registers);
+}
+
+void rafter_counter_handle_system_call(RafterThread *thread)
+{
+    RafterThreadCounter *self = thread->counter;
+    RafterRegisters registers;
+
+    if (!self->call_entered) {
+        self->call_entered = TRUE;
+        return;
+    }
+    if (self->call.kind == RAFTER_CALL_CHANGES_CODE) {
+        rafter_lookup_discard_range(self->cache, self->call.start, self->call.end);
+        /* What is there now is read when it is first needed. */
+        rafter_mappings_add(thread->space->mappings, &(RafterMapping){self->call.start, self->call.end});
+    }
+    if (rafter_thread_get_registers(thread, &registers)) {
+        rafter_recover(self->cache, get_area(thread), &registers);
+        enter(thread, &registers);
+    }
+}
+
+/* `link` is the direct jump that led here, or NULL for an indirect one. */
+static void go_to_new_code(RafterThread *thread, RafterRegisters *registers, const RafterLink *link,
+                           gboolean add_landing)
+{
+    RafterCache *cache = thread->counter->cache;
+    guint32 block;
+
+    if (!rafter_cache_find_entry(cache, registers->rip, &block)) {
+        const RafterMapping *mapping = rafter_thread_find_code(thread, registers->rip);
+
+        /* Natively it faults at once, and the signal brings it back. */
+        if (!mapping) {
+            rafter_thread_set_registers(thread, registers);
+            return;
+        }
+        if (!rafter_translate(cache, thread, *mapping, registers->rip, &block)) {
+            fail_for_room(thread, registers);
+            return;
+        }
+    }
+
+    if (link)
+        rafter_lookup_link(cache, link, block);
+    else if (add_landing)
+        rafter_lookup_add_landing(cache, block);
+    registers->rip = rafter_cache_block(cache, block)->code;
+    rafter_thread_set_registers(thread, registers);
+}
+
+static void handle_trap(RafterThread *thread, RafterRegisters *registers, RafterMark stub)
+{
+    RafterCache *cache = thread->counter->cache;
+    const RafterLink link = {rafter_cache_find_region(cache, registers->rip), stub.operand, stub.offset};
+
+    if (stub.trap == RAFTER_TRAP_SYSTEM_CALL && !cache->is_abandoned) {
+        handle_system_call_trap(thread, registers, link.region->segment.address + stub.operand);
+        return;
+    }
+
+    rafter_recover(cache, get_area(thread), registers);
+    if (stub.trap == RAFTER_TRAP_STALE)
+        rafter_lookup_discard(cache, rafter_cache_block(cache, stub.block)->unit);
+
+    if (cache->is_abandoned)
+        abandon(thread, registers, NULL);
+    else if (stub.trap == RAFTER_TRAP_USES_GS)
+        abandon(thread, registers, rafter_reason_gs);
+    else if (stub.trap == RAFTER_TRAP_UNSUPPORTED)
+        abandon(thread, registers, N_("The program runs an instruction that Rafter cannot translate."));
+    else
+        go_to_new_code(thread, registers, stub.trap == RAFTER_TRAP_LINK ? &link : NULL,
+                       stub.trap == RAFTER_TRAP_LOOKUP);
+}
+
+/* The handler sees the program's own registers. A single step stops the thread again at the handler's first
+ * instruction, and the return from it is a filtered system call. */
+static void prepare_for_handler(RafterThread *thread, RafterRegisters *registers, siginfo_t *info)
+{
+    const guint64 code = registers->rip;
+
+    rafter_recover(thread->counter->cache, get_area(thread), registers);
+    if (info->si_code > 0 && (info->si_signo == SIGILL || info->si_signo == SIGFPE || info->si_signo == SIGTRAP) &&
+        GPOINTER_TO_SIZE(info->si_addr) == code) {
+        info->si_addr = GSIZE_TO_POINTER(registers->rip);
+        ptrace(PTRACE_SETSIGINFO, thread->tid, NULL, info);
+    }
+    rafter_thread_set_registers(thread, registers);
+    thread->resume_request = PTRACE_SINGLESTEP;
+}
+
+gboolean rafter_counter_handle_signal(RafterThread *thread, siginfo_t *info)
+{
+    RafterRegisters registers;
+
+    if (!get_area(thread) || !rafter_thread_get_registers(thread, &registers))
+        return TRUE;
+
+    if (rafter_signal_is_stop(info, RAFTER_STOP_TRAP)) {
+        /* It is late if another signal has taken the thread out of the trap. */
+        const RafterMark *stub = rafter_recover_from_trap(thread->counter->cache, get_area(thread), &registers);
+        if (stub)
+            handle_trap(thread, &registers, *stub);
+        return FALSE;
+    }
+
+    if (thread->resume_request == PTRACE_SINGLESTEP && info->si_signo == SIGTRAP && info->si_code > 0 &&
+        info->si_code != SI_KERNEL) {
+        enter(thread, &registers);
+        return FALSE;
+    }
+
+    if (rafter_thread_has_handler(thread, info->si_signo))
+        prepare_for_handler(thread, &registers, info);
+    return TRUE;
+}
+
+void rafter_counter_handle_exit(RafterThread *thread)
+{
+    RafterRegisters registers;
+
+    if (get_area(thread) && rafter_thread_get_registers(thread, &registers))
+        rafter_recover(thread->counter->cache, get_area(thread), &registers);
+}
+
+gboolean rafter_counter_locate(const RafterThread *thread, guint64 address, RafterLocation *location)
+{
+    return thread->counter->cache && rafter_recover_locate(thread->counter->cache, address, location);
+}

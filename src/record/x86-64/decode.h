@@ -1,0 +1,55 @@
+/* What the translator needs to know of an instruction in order to move it. */
+#pragma once
+
+#include <Zydis/Zydis.h>
+#include <glib.h>
+
+typedef enum {
+    RAFTER_INSTRUCTION_PLAIN,
+    RAFTER_INSTRUCTION_FAULT,        /* ud2, hlt, int3: what follows need not be code. */
+    RAFTER_INSTRUCTION_BRANCH,       /* jcc */
+    RAFTER_INSTRUCTION_SHORT_BRANCH, /* loop and jrcxz, which reach only 127 bytes. */
+    RAFTER_INSTRUCTION_JUMP,
+    RAFTER_INSTRUCTION_TRANSACTION, /* xbegin; its target is the abort path. */
+    RAFTER_INSTRUCTION_CALL,
+    RAFTER_INSTRUCTION_INDIRECT_JUMP,
+    RAFTER_INSTRUCTION_INDIRECT_CALL,
+    RAFTER_INSTRUCTION_RETURN,
+    RAFTER_INSTRUCTION_SYSTEM_CALL,
+    RAFTER_INSTRUCTION_USES_GS,
+    RAFTER_INSTRUCTION_UNSUPPORTED, /* Undecodable, or a far transfer. */
+} RafterInstructionKind;
+
+typedef struct {
+    guint64 address;
+    guint64 target; /* Of a direct transfer, or of a RIP-relative operand. */
+    guint8 bytes[ZYDIS_MAX_INSTRUCTION_LENGTH];
+    guint8 length;
+    guint8 kind;         /* RafterInstructionKind */
+    guint8 modrm_offset; /* 0 if it has none. */
+    guint8 condition;    /* Of a jcc. */
+    guint8 rex;          /* 0 if it has none. */
+    guint16 pop_bytes;   /* Of a return, beyond its address. */
+    guint is_rip_relative : 1;
+    guint uses_fs : 1;
+    guint has_short_address : 1;
+    guint may_have_units : 1; /* Its work may depend on a mask or a repeat count. */
+    guint is_leader : 1;      /* For the caller: control arrives here from elsewhere. */
+
+    /* Both speak of the flags that `inc` writes: all arithmetic flags but the carry. */
+    guint overwrites_flags : 1;
+    guint reads_flags : 1;
+} RafterInstruction;
+
+/* Decodes the instruction at `address`, of which `available` bytes can be read. Always succeeds: a VEX or EVEX
+ * instruction that Zydis does not know is plain, and anything else unknown is unsupported. */
+void rafter_decode(const guint8 *bytes, gsize available, guint64 address, RafterInstruction *instruction);
+
+/* Zydis's full view of it. FALSE if Zydis does not know it. */
+gboolean rafter_decode_operands(const RafterInstruction *instruction, ZydisDecodedInstruction *decoded,
+                                ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT]);
+
+static inline guint64 rafter_instruction_end(const RafterInstruction *instruction)
+{
+    return instruction->address + instruction->length;
+}

@@ -1,0 +1,80 @@
+/* Appends machine code to a region, with the marks that describe it. Nothing here changes the flags unless it says so.
+ */
+#pragma once
+
+#include "record/x86-64/cache.h"
+
+/* As instructions number them. */
+typedef enum {
+    RAFTER_RAX = 0,
+    RAFTER_RCX = 1,
+    RAFTER_RDX = 2,
+    RAFTER_RSI = 6,
+    RAFTER_RDI = 7,
+    RAFTER_R10 = 10,
+    RAFTER_R11 = 11,
+} RafterRegister;
+
+enum {
+    RAFTER_TRAP_STUB_BYTES = 17
+};
+
+typedef struct {
+    RafterCache *cache;
+    RafterRegion *region;
+    RafterMark mark; /* The state that the next instruction starts in. */
+} RafterEmitter;
+
+#define RAFTER_EMIT(emitter, ...)                                                                                      \
+    rafter_emit_bytes(emitter, (const guint8[]){__VA_ARGS__}, sizeof((const guint8[]){__VA_ARGS__}))
+
+#define RAFTER_AREA(member) ((guint32)offsetof(RafterThreadArea, member))
+#define RAFTER_TABLE(emitter, member) ((guint32)((emitter)->cache->tables.address + offsetof(RafterTables, member)))
+
+static inline guint32 rafter_counter_slot(guint32 counter)
+{
+    return RAFTER_AREA(counters) + counter * (guint32)sizeof(gint64);
+}
+
+static inline guint64 rafter_emitter_address(const RafterEmitter *emitter)
+{
+    return emitter->region->segment.address + emitter->region->used;
+}
+
+static inline gboolean rafter_fits_displacement(gint64 distance)
+{
+    return distance == (gint32)distance;
+}
+
+/* Records the emitter's mark at the current offset. */
+void rafter_emit_mark(RafterEmitter *emitter);
+
+/* Changes the state from the current offset on. */
+void rafter_emit_state(RafterEmitter *emitter, RafterState set, RafterState clear);
+
+/* Takes a new counter. */
+guint32 rafter_emitter_add_counter(RafterEmitter *emitter);
+
+void rafter_emit_bytes(RafterEmitter *emitter, const guint8 *bytes, gsize size);
+void rafter_emit_32(RafterEmitter *emitter, guint32 value);
+void rafter_emit_64(RafterEmitter *emitter, guint64 value);
+void rafter_emit_padding(RafterEmitter *emitter, guint size);
+
+/* Between a register and a slot of the thread area. */
+void rafter_emit_store(RafterEmitter *emitter, guint number, guint32 slot);
+void rafter_emit_load(RafterEmitter *emitter, guint number, guint32 slot);
+
+void rafter_emit_constant(RafterEmitter *emitter, guint number, guint64 value);
+
+/* Free both rax and rcx for the translator, and give them back. */
+void rafter_emit_spill(RafterEmitter *emitter);
+void rafter_emit_unspill(RafterEmitter *emitter);
+
+/* To any address. */
+void rafter_emit_jump(RafterEmitter *emitter, guint64 code);
+
+/* Leaves the current state to the tracer. */
+void rafter_emit_trap(RafterEmitter *emitter, RafterTrap trap, guint32 operand);
+
+/* Aims a jump's 32-bit displacement at `code`. Other threads may be running it if it lies within one cache line. */
+void rafter_region_patch(RafterRegion *region, guint32 displacement, guint64 code);

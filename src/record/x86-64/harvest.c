@@ -1,0 +1,77 @@
+#include "record/x86-64/harvest.h"
+
+#include "record/x86-64/classify.h"
+
+static RafterFlow get_flow(const RafterInstruction *instruction)
+{
+    static const RafterFlow flows[RAFTER_INSTRUCTION_UNSUPPORTED + 1] = {
+        [RAFTER_INSTRUCTION_BRANCH] = RAFTER_FLOW_BRANCH,
+        [RAFTER_INSTRUCTION_SHORT_BRANCH] = RAFTER_FLOW_BRANCH,
+        [RAFTER_INSTRUCTION_JUMP] = RAFTER_FLOW_JUMP,
+        [RAFTER_INSTRUCTION_TRANSACTION] = RAFTER_FLOW_JUMP,
+        [RAFTER_INSTRUCTION_CALL] = RAFTER_FLOW_CALL,
+        [RAFTER_INSTRUCTION_INDIRECT_JUMP] = RAFTER_FLOW_INDIRECT_JUMP,
+        [RAFTER_INSTRUCTION_INDIRECT_CALL] = RAFTER_FLOW_INDIRECT_CALL,
+        [RAFTER_INSTRUCTION_RETURN] = RAFTER_FLOW_RETURN,
+    };
+    return flows[instruction->kind];
+}
+
+static RafterSite *obtain_site(const RafterCache *cache, const RafterBlock *block, guint offset)
+{
+    const RafterLocation location = rafter_block_locate(block, offset);
+    RafterInstruction instruction;
+    RafterUnits units;
+    guint32 fingerprint = 0;
+
+    rafter_decode(cache->sources->data + block->source + offset, block->length - offset, block->address + offset,
+                  &instruction);
+    for (guint i = 0; i < instruction.length; i++)
+        fingerprint = (fingerprint ^ instruction.bytes[i]) * 16777619U + 1;
+
+    RafterSite *site = rafter_module_obtain_site(location.module, location.offset, fingerprint);
+    if (site->length == 0) {
+        site->length = instruction.length;
+        site->flow = get_flow(&instruction);
+        site->target = (gint64)(instruction.target - instruction.address);
+        site->cost = rafter_classify(&instruction, &units);
+    }
+    return site;
+}
+
+/* Returns the last site. */
+static RafterSite *add_executions(const RafterCache *cache, const RafterBlock *block, guint offset, gint64 count)
+{
+    RafterSite *site = NULL;
+
+    for (; offset < block->length; offset += site->length) {
+        site = obtain_site(cache, block, offset);
+        site->executions += count;
+    }
+    return site;
+}
+
+void rafter_harvest_block(const RafterCache *cache, guint32 block, guint offset, gint64 count)
+{
+    add_executions(cache, rafter_cache_block(cache, block), offset, count);
+}
+
+void rafter_harvest(const RafterCache *cache)
+{
+    g_autofree RafterSite **last_sites = g_new0(RafterSite *, cache->blocks->len);
+
+    for (guint i = 0; i < cache->terms->len; i++) {
+        const RafterTerm *term = &g_array_index(cache->terms, RafterTerm, i);
+        const RafterBlock *block = rafter_cache_block(cache, term->block);
+        const gint64 count = g_array_index(cache->totals, gint64, term->counter) * term->weight;
+
+        if (count == 0)
+            continue;
+        if (term->kind == RAFTER_TERM_EXECUTIONS)
+            last_sites[term->block] = add_executions(cache, block, 0, count);
+        else if (term->kind == RAFTER_TERM_UNITS)
+            obtain_site(cache, block, term->offset)->units += count;
+        else if (last_sites[term->block])
+            last_sites[term->block]->fallthroughs += count;
+    }
+}

@@ -1,0 +1,35 @@
+/* How control gets from one piece of translated code to another, and how that is undone when code changes.
+ *
+ * A direct transfer is a jump that the tracer patches. An indirect one indexes a table by the low bits of its target,
+ * which leads to a chain of landings: each compares the target with its block's address. */
+#pragma once
+
+#include "record/x86-64/emit.h"
+
+/* The registers that the trap routine saves, in the order of RafterThreadArea.trap_registers. */
+extern const RafterRegister rafter_trap_registers[RAFTER_N_TRAP_REGISTERS];
+
+/* Starts a new region with its shared routines. */
+void rafter_lookup_emit_routines(RafterCache *cache, RafterRegion *region);
+
+/* Goes on at the address in rax. Both rax and rcx must be spilled. */
+void rafter_lookup_emit_dispatch(RafterEmitter *emitter);
+
+/* Whether a landing for this address would be the only one in its chain. */
+gboolean rafter_lookup_is_vacant(const RafterCache *cache, guint64 address);
+
+/* Emits a landing that falls through on a match, for the block of the emitter's mark. No thread uses it until it is
+ * published, after the rest of its unit. */
+RafterLanding rafter_lookup_emit_landing(RafterEmitter *emitter, guint64 address);
+void rafter_lookup_publish(RafterCache *cache, RafterUnit *unit, const RafterLanding *landing);
+
+/* Make a translated block reachable by indirect transfers, or by one direct one. They do nothing if room is short. */
+void rafter_lookup_add_landing(RafterCache *cache, guint32 block);
+void rafter_lookup_link(RafterCache *cache, const RafterLink *link, guint32 block);
+
+/* Makes the unit unreachable. A thread that is inside it runs on until it leaves. */
+void rafter_lookup_discard(RafterCache *cache, RafterUnit *unit);
+void rafter_lookup_discard_range(RafterCache *cache, guint64 start, guint64 end);
+
+/* Makes every indirect transfer trap. */
+void rafter_lookup_forget_all(RafterCache *cache);

@@ -1,0 +1,127 @@
+#include "record/x86-64/recover.h"
+
+#include "record/x86-64/harvest.h"
+#include "record/x86-64/lookup.h"
+
+static unsigned long long *get_register(RafterRegisters *registers, guint number)
+{
+    unsigned long long *const by_number[] = {
+        &registers->rax, &registers->rcx, &registers->rdx, &registers->rbx, &registers->rsp, &registers->rbp,
+        &registers->rsi, &registers->rdi, &registers->r8,  &registers->r9,  &registers->r10, &registers->r11,
+        &registers->r12, &registers->r13, &registers->r14, &registers->r15,
+    };
+    return by_number[number];
+}
+
+const RafterMark *rafter_recover_from_trap(const RafterCache *cache, const RafterThreadArea *area,
+                                           RafterRegisters *registers)
+{
+    const RafterRegion *region = rafter_cache_find_region(cache, registers->rip);
+    const guint64 offset = region ? registers->rip - region->segment.address : 0;
+
+    if (!region || offset < region->trap_entry || offset >= region->trap_end)
+        return NULL;
+
+    if (offset >= region->trap_saved)
+        for (guint i = 0; i < RAFTER_N_TRAP_REGISTERS; i++)
+            *get_register(registers, rafter_trap_registers[i]) = area->trap_registers[i];
+    registers->rip = region->segment.address + (guint32)area->trap;
+    registers->orig_rax = G_MAXUINT64; /* The routine's system call is none of the program's. */
+    return rafter_region_find_mark(region, (guint32)area->trap);
+}
+
+/* The state at exactly this address. */
+static gboolean find_mark(const RafterCache *cache, guint64 code, RafterMark *mark)
+{
+    const RafterRegion *region = rafter_cache_find_region(cache, code);
+
+    if (!region)
+        return FALSE;
+    const guint32 offset = code - region->segment.address;
+    *mark = *rafter_region_find_mark(region, offset);
+    if (mark->state & RAFTER_STATE_LINEAR)
+        mark->done += offset - mark->offset;
+    return TRUE;
+}
+
+guint64 rafter_recover_address(const RafterCache *cache, const RafterRegisters *registers)
+{
+    RafterMark mark;
+
+    if (!find_mark(cache, registers->rip, &mark))
+        return registers->rip;
+    if (mark.state & RAFTER_STATE_AT_RAX)
+        return registers->rax;
+
+    const RafterBlock *block = rafter_cache_block(cache, mark.block);
+    return mark.state & RAFTER_STATE_AT_TARGET ? block->target : block->address + mark.done;
+}
+
+/* The block counts as entered, which keeps the edge into it right, and what has not run of it is taken away. */
+static void correct_counts(RafterCache *cache, RafterThreadArea *area, const RafterMark *mark)
+{
+    if (mark->state & (RAFTER_STATE_NO_BLOCK | RAFTER_STATE_AT_RAX))
+        return;
+
+    const RafterBlock *block = rafter_cache_block(cache, mark->block);
+    if (!(mark->state & RAFTER_STATE_COUNTED)) {
+        if (mark->done == 0 && !block->counts_edge)
+            return;
+        area->counters[block->counter]++;
+    }
+    rafter_harvest_block(cache, mark->block, mark->done, -1);
+    if (mark->copies_left > 0)
+        rafter_harvest_block(cache, mark->block, 0, -(gint64)mark->copies_left);
+}
+
+gboolean rafter_recover(RafterCache *cache, RafterThreadArea *area, RafterRegisters *registers)
+{
+    RafterMark mark;
+
+    rafter_recover_from_trap(cache, area, registers);
+    if (!find_mark(cache, registers->rip, &mark))
+        return FALSE;
+
+    registers->rip = rafter_recover_address(cache, registers);
+    if (mark.state & RAFTER_STATE_RAX_SPILLED)
+        registers->rax = area->rax;
+    if (mark.state & RAFTER_STATE_RCX_SPILLED)
+        registers->rcx = area->rcx;
+    if (mark.state & RAFTER_STATE_BORROWED)
+        *get_register(registers, mark.borrowed) = area->borrowed;
+    if (mark.state & RAFTER_STATE_RCX_IS_RIP)
+        registers->rcx = registers->rip;
+
+    if (mark.state & RAFTER_STATE_LANES_ADDED)
+        area->counters[mark.operand] -= (gint64)area->units;
+    if (mark.state & RAFTER_STATE_REPEATS_ADDED)
+        area->counters[mark.operand] = (gint64)(area->counters[mark.operand] - registers->rcx);
+    correct_counts(cache, area, &mark);
+    return TRUE;
+}
+
+void rafter_recover_enter(const RafterCache *cache, RafterThreadArea *area, RafterRegisters *registers)
+{
+    const RafterRegion *region = rafter_cache_first_region(cache);
+
+    area->rax = registers->rax;
+    area->rcx = registers->rcx;
+    registers->rax = registers->rip;
+    registers->rip = region->segment.address + region->dispatch;
+    registers->orig_rax = G_MAXUINT64;
+}
+
+gboolean rafter_recover_locate(const RafterCache *cache, guint64 code, RafterLocation *location)
+{
+    RafterMark mark;
+
+    if (!find_mark(cache, code, &mark))
+        return FALSE;
+
+    *location = (RafterLocation){0};
+    if (!(mark.state & RAFTER_STATE_NO_BLOCK)) {
+        const RafterBlock *block = rafter_cache_block(cache, mark.block);
+        *location = rafter_block_locate(block, MIN(mark.done, MAX(block->length, 1) - 1));
+    }
+    return TRUE;
+}

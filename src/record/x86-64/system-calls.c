@@ -1,0 +1,101 @@
+#include "record/x86-64/system-calls.h"
+
+#include <asm/prctl.h>
+#include <errno.h>
+#include <glib/gi18n-lib.h>
+#include <linux/seccomp.h>
+#include <sched.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+
+enum {
+    ENABLE_SHADOW_STACK = 0x5001,
+    PAGE_BYTES = 4096
+};
+
+const char rafter_reason_gs[] = N_("The program uses the gs register, which counting needs for itself.");
+
+void rafter_system_calls_fill_filter(guint8 *filter)
+{
+    static const int numbers[] = {
+        SYS_mmap, SYS_mprotect, SYS_pkey_mprotect, SYS_munmap, SYS_mremap,     SYS_rt_sigreturn,
+        SYS_rseq, SYS_seccomp,  SYS_prctl,         SYS_clone,  SYS_arch_prctl,
+    };
+
+    for (gsize i = 0; i < G_N_ELEMENTS(numbers); i++)
+        filter[numbers[i]] = 1;
+}
+
+static RafterCallVerdict end_counting(const char *reason)
+{
+    return (RafterCallVerdict){RAFTER_CALL_ENDS_COUNTING, .reason = reason};
+}
+
+static gboolean overlaps_cache(const RafterCache *cache, guint64 start, guint64 end)
+{
+    g_autoptr(GArray) segments = rafter_cache_list_segments(cache);
+
+    for (guint i = 0; i < segments->len; i++) {
+        const RafterSegment *segment = &g_array_index(segments, RafterSegment, i);
+        if (segment->address < end && start < segment->address + segment->size)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static RafterCallVerdict judge_range(const RafterCache *cache, const RafterThread *thread, guint64 start,
+                                     guint64 length)
+{
+    const guint64 end = start + (length + PAGE_BYTES - 1) / PAGE_BYTES * PAGE_BYTES;
+
+    if (overlaps_cache(cache, start, end))
+        return end_counting(N_("The program claims the addresses that counting uses."));
+    if (rafter_mappings_find_code(thread->space->mappings, start, end))
+        return (RafterCallVerdict){RAFTER_CALL_CHANGES_CODE, .start = start, .end = end};
+    return (RafterCallVerdict){RAFTER_CALL_ALLOW};
+}
+
+static RafterCallVerdict judge_remap(const RafterCache *cache, const RafterThread *thread, const guint64 *arguments)
+{
+    const RafterCallVerdict from = judge_range(cache, thread, arguments[0], arguments[1]);
+    const RafterCallVerdict to = arguments[3] & MREMAP_FIXED ? judge_range(cache, thread, arguments[4], arguments[2])
+                                                             : (RafterCallVerdict){RAFTER_CALL_ALLOW};
+
+    if (from.kind == RAFTER_CALL_CHANGES_CODE && to.kind == RAFTER_CALL_CHANGES_CODE)
+        return (RafterCallVerdict){from.kind, .start = MIN(from.start, to.start), .end = MAX(from.end, to.end)};
+    return to.kind > from.kind ? to : from;
+}
+
+RafterCallVerdict rafter_system_calls_judge(const RafterCache *cache, const RafterThread *thread,
+                                            const RafterRegisters *registers)
+{
+    const RafterSystemCall call = rafter_cpu_get_system_call(registers);
+    const guint64 *arguments = call.arguments;
+    const guint32 number = (guint32)registers->rax, option = (guint32)arguments[0];
+
+    if (number == SYS_munmap || number == SYS_mprotect || number == SYS_pkey_mprotect ||
+        (number == SYS_mmap && (arguments[3] & MAP_FIXED)))
+        return judge_range(cache, thread, arguments[0], arguments[1]);
+    if (number == SYS_mremap)
+        return judge_remap(cache, thread, arguments);
+    if (number == SYS_rt_sigreturn)
+        return (RafterCallVerdict){RAFTER_CALL_SIGNAL_RETURN};
+
+    /* The kernel would look for the program's own addresses in both. */
+    if (number == SYS_rseq)
+        return (RafterCallVerdict){RAFTER_CALL_REFUSE, .failure = ENOSYS};
+    if (number == SYS_arch_prctl && option == ENABLE_SHADOW_STACK)
+        return (RafterCallVerdict){RAFTER_CALL_REFUSE, .failure = EINVAL};
+
+    if (number == SYS_arch_prctl && (option == ARCH_SET_GS || option == ARCH_GET_GS))
+        return end_counting(rafter_reason_gs);
+    /* Without a filter to install, a program only asks what the kernel supports. */
+    if ((number == SYS_seccomp &&
+         (option == SECCOMP_SET_MODE_STRICT || (option == SECCOMP_SET_MODE_FILTER && arguments[2]))) ||
+        (number == SYS_prctl && option == PR_SET_SECCOMP))
+        return end_counting(N_("The program restricts its own system calls, and counting needs some."));
+    if (number == SYS_clone && (arguments[0] & CLONE_UNTRACED))
+        return end_counting(N_("The program starts a thread that cannot be traced."));
+    return (RafterCallVerdict){RAFTER_CALL_ALLOW};
+}
