@@ -7,6 +7,7 @@ rafter_cli = files(
   'plot.c',
   'probe.c',
   'progress.c',
+  'record.c',
   'report-csv.c',
   'report-figures.c',
   'report-json.c',
@@ -15,6 +16,7 @@ rafter_cli = files(
   'report-rows.c',
   'report-text.c',
   'report.c',
+  'signal-watch.c',
 )
 
 rafter_cli_dependencies = [chart_dep, model_dep, probe_dep, record_dep]

@@ -1,1 +1,63 @@
-record_dep = declare_dependency(include_directories: project_includes, dependencies: [gio_dep, math_dep])
+record_sources = files(
+  'assemble.c',
+  'attribution.c',
+  'demangle.c',
+  'edges.c',
+  'flow-graph.c',
+  'input.c',
+  'launch.c',
+  'mappings.c',
+  'module.c',
+  'record.c',
+  'rows.c',
+  'sampler-perf.c',
+  'sampler-timer.c',
+  'source-loops.c',
+  'source.c',
+  'symbols.c',
+  'tally.c',
+  'times.c',
+  'tracee.c',
+  'tracer.c',
+)
+
+record_dependencies = [
+  model_dep,
+  dependency('libdw', include_type: 'system'),
+  dependency('libelf', include_type: 'system'),
+  cc.find_library('iberty'),
+]
+
+can_count = host_machine.cpu_family() == 'x86_64'
+if can_count
+  # Debian's Zydis has no pkg-config file. Disassembler.h is new in version 4.
+  zydis_dep = dependency('zydis', version: '>= 4.0', method: 'pkg-config', include_type: 'system', required: false)
+  if not zydis_dep.found()
+    zydis_dep = cc.find_library('Zydis', has_headers: 'Zydis/Disassembler.h')
+  endif
+  record_dependencies += zydis_dep
+  record_sources += files(
+    'x86-64/arithmetic.c',
+    'x86-64/cache.c',
+    'x86-64/classify.c',
+    'x86-64/copy.c',
+    'x86-64/counter.c',
+    'x86-64/cpu.c',
+    'x86-64/decode.c',
+    'x86-64/discover.c',
+    'x86-64/emit.c',
+    'x86-64/harvest.c',
+    'x86-64/lookup.c',
+    'x86-64/recover.c',
+    'x86-64/segment.c',
+    'x86-64/system-calls.c',
+    'x86-64/translate.c',
+  )
+elif host_machine.cpu_family() == 'aarch64'
+  record_sources += files('aarch64/cpu.c', 'no-counter.c')
+else
+  error('Rafter builds on x86-64 and AArch64.')
+endif
+
+record_library = static_library('rafter-record', record_sources, dependencies: record_dependencies)
+record_dep = declare_dependency(link_with: record_library, dependencies: record_dependencies)

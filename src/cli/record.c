@@ -1,0 +1,132 @@
+/* `rafter record`: measures the loops of a program. */
+#include "record/record.h"
+#include "cli/common.h"
+#include "cli/machine-cache.h"
+#include "cli/progress.h"
+#include "cli/signal-watch.h"
+#include "model/error.h"
+#include "model/file.h"
+#include "model/output.h"
+
+#include <glib/gi18n-lib.h>
+
+/* As env has them, so that they can be told from the program's own. */
+enum {
+    EXIT_RECORD_FAILED = 125,
+    EXIT_NOT_EXECUTABLE = 126,
+    EXIT_NOT_FOUND = 127,
+};
+
+typedef struct {
+    char *output, *machine, *sampler;
+    gboolean single_run;
+    int progress_fd;
+} Options;
+
+static void options_clear(Options *options)
+{
+    g_free(options->output);
+    g_free(options->machine);
+    g_free(options->sampler);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
+
+static int fail(const GError *error)
+{
+    rafter_cli_fail(error);
+    if (g_error_matches(error, RAFTER_ERROR, RAFTER_ERROR_PROGRAM_NOT_FOUND))
+        return EXIT_NOT_FOUND;
+    return g_error_matches(error, RAFTER_ERROR, RAFTER_ERROR_PROGRAM_NOT_EXECUTABLE) ? EXIT_NOT_EXECUTABLE
+                                                                                     : EXIT_RECORD_FAILED;
+}
+
+static RafterProfile *measure(const Options *options, RafterRecordOptions *recording, const RafterSignalWatch *watch,
+                              GError **error)
+{
+    g_autoptr(RafterProgressDisplay) display = rafter_progress_display_new(options->progress_fd);
+    g_autoptr(RafterMachine) machine =
+        options->machine ? rafter_cli_load_machine(options->machine, error)
+                         : rafter_machine_cache_obtain(watch->first, rafter_progress_display_update, display, error);
+
+    if (!machine || g_cancellable_set_error_if_cancelled(watch->first, error))
+        return NULL;
+
+    recording->interrupt = watch->first;
+    recording->signal_mask = &watch->original_mask;
+    RafterProfile *profile = rafter_record(recording, watch->second, rafter_progress_display_update, display, error);
+    if (profile)
+        rafter_profile_take_machine(profile, g_steal_pointer(&machine));
+    return profile;
+}
+
+static int run(const Options *options, RafterRecordOptions *recording)
+{
+    const char *output = options->output ? options->output : RAFTER_DEFAULT_PROFILE;
+    g_autoptr(GError) error = NULL;
+
+    if (!rafter_record_check(recording, &error) || !rafter_output_check(output, &error))
+        return fail(error);
+
+    g_autoptr(RafterSignalWatch) watch = rafter_signal_watch_new();
+    g_autoptr(RafterProfile) profile = measure(options, recording, watch, &error);
+    if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+        return 128 + rafter_signal_watch_get_signal(watch);
+    if (!profile || !rafter_profile_save(profile, output, &error))
+        return fail(error);
+
+    g_autofree char *name = g_filename_display_name(output);
+    rafter_cli_print_warnings(profile);
+    rafter_cli_message(_("Wrote %s. See it with “rafter open” or “rafter report”."), name);
+
+    /* The program has ended well if only the counting run was interrupted, but the recording has not. */
+    const int interruption = rafter_signal_watch_get_signal(watch);
+    return interruption && profile->run->exit_status == 0 ? 128 + interruption : profile->run->exit_status;
+}
+
+static gboolean parse_sampler(const char *name, RafterSamplerChoice *sampler)
+{
+    if (g_strcmp0(name, "perf") == 0)
+        *sampler = RAFTER_SAMPLER_PERF;
+    else if (g_strcmp0(name, "timer") == 0)
+        *sampler = RAFTER_SAMPLER_TIMER;
+    return !name || *sampler != RAFTER_SAMPLER_AUTOMATIC;
+}
+
+int rafter_command_record(int argc, char **argv)
+{
+    g_auto(Options) options = {.progress_fd = -1};
+    const GOptionEntry entries[] = {
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options.output,
+         N_("Write the profile to this file, not to profile.rafter"), N_("FILE")},
+        {"machine", 0, 0, G_OPTION_ARG_FILENAME, &options.machine,
+         N_("Take the roofs from this file, not from this machine"), N_("FILE")},
+        {"single-run", 0, 0, G_OPTION_ARG_NONE, &options.single_run,
+         N_("Run the program only once, timing it while it is counted"), NULL},
+        {"sampler", 0, 0, G_OPTION_ARG_STRING, &options.sampler,
+         N_("Sample with this, not with perf where it is allowed and timers elsewhere"), "perf|timer"},
+        {"progress-fd", 0, 0, G_OPTION_ARG_INT, &options.progress_fd,
+         N_("Write progress to this descriptor as JSON lines"), "N"},
+        {NULL},
+    };
+    g_autoptr(GOptionContext) context = rafter_cli_options_new(
+        N_("-- PROGRAM [ARGUMENT…]"),
+        N_("Run a program twice, to time its loops and to count their work. You see the first run’s output only."),
+        entries);
+    g_autoptr(GError) error = NULL;
+
+    /* Whatever follows the program's name is the program's, with or without the "--". */
+    g_option_context_set_strict_posix(context, TRUE);
+    g_auto(GStrv) command = rafter_cli_parse(context, argc, argv);
+    RafterRecordOptions recording = {.command = command, .single_run = options.single_run};
+
+    if (!command)
+        return RAFTER_EXIT_USAGE;
+    if (!command[0])
+        return rafter_cli_usage_error(_("Name the program to record, as in “rafter record -- ./program input”."));
+    if (!parse_sampler(options.sampler, &recording.sampler))
+        return rafter_cli_usage_error(_("--sampler takes “perf” or “timer”, not “%s”."), options.sampler);
+    if (!rafter_progress_display_check_fd(options.progress_fd, &error))
+        return rafter_cli_usage_error("%s", error->message);
+    return run(&options, &recording);
+}

@@ -1,0 +1,259 @@
+#include "record/attribution.h"
+
+#include "record/rows.h"
+#include "record/search.h"
+
+typedef struct {
+    guint64 offset;
+    const RafterSite *site;
+    RafterAccount account;
+} Entry;
+
+typedef struct {
+    RafterRows rows;
+    RafterSymbols *symbols; /* NULL for code without an ELF file, which is one row. */
+    GArray *entries;        /* Entry, by offset. */
+    GHashTable *function_rows;
+} ModuleState;
+
+struct RafterAttribution {
+    GPtrArray *loops;
+    GHashTable *rows_by_id;
+    GHashTable *states; /* RafterModule to ModuleState. */
+};
+
+/* One function's executed instructions. */
+typedef struct {
+    ModuleState *state;
+    const RafterFunction *function;
+    const RafterSite **sites;
+    guint64 *addresses;
+    RafterSourceLoops *loops;
+    RafterLoop **rows; /* For each source loop. */
+    gint *parts;       /* For each machine loop. */
+} FunctionState;
+
+static RafterLoop *obtain_function_row(ModuleState *state, const RafterFunction *function)
+{
+    RafterLoop *row = g_hash_table_lookup(state->function_rows, function);
+
+    if (!row) {
+        row = rafter_rows_obtain_function(&state->rows, function);
+        g_hash_table_insert(state->function_rows, (gpointer)function, row);
+    }
+    return row;
+}
+
+static const RafterFunction *find_function(const ModuleState *state, guint64 offset)
+{
+    return state->symbols
+               ? rafter_symbols_find(state->symbols, rafter_symbols_address_of(state->symbols, offset))->whole
+               : NULL;
+}
+
+static void add_loop_rows(FunctionState *self)
+{
+    for (guint i = 0; i < self->loops->loops->len; i++) {
+        const RafterSourceLoop *loop = &g_array_index(self->loops->loops, RafterSourceLoop, i);
+        RafterLoop *row =
+            rafter_rows_obtain_loop(&self->state->rows, self->function, loop, self->addresses[loop->head]);
+
+        /* A row that a clone has made before keeps the parent that it has there, so that no cycle can arise. */
+        if (!row->parts && !row->parent_id && loop->parent != RAFTER_NO_LOOP && self->rows[loop->parent] != row)
+            row->parent_id = g_strdup(self->rows[loop->parent]->id);
+        self->rows[i] = row;
+    }
+}
+
+/* The lanes of the instructions that do most of the loop's own arithmetic; integers count only if it has no other. */
+static guint find_main_lanes(const FunctionState *self, gint index)
+{
+    const RafterFlowGraph *graph = self->loops->graph;
+    const GArray *sites = rafter_flow_graph_loop(graph, index)->sites;
+    double work[2][G_MAXUINT8 + 1] = {0};
+    guint best[2] = {0};
+
+    for (guint i = 0; i < sites->len; i++) {
+        const guint site = g_array_index(sites, guint, i);
+        const RafterCost *cost = &self->sites[site]->cost;
+        const int kind = rafter_precision_is_integer(cost->precision);
+
+        if (graph->innermost[site] != index || cost->operation == RAFTER_OPERATION_OTHER)
+            continue;
+        work[kind][cost->lanes] += (double)self->sites[site]->executions * cost->lanes;
+        if (work[kind][cost->lanes] > work[kind][best[kind]])
+            best[kind] = cost->lanes;
+    }
+    return best[0] ? best[0] : best[1];
+}
+
+/* A machine loop within another of the same source loop, as a `continue` makes, is no part of its own. */
+static void add_part(FunctionState *self, gint index)
+{
+    const RafterFlowGraph *graph = self->loops->graph;
+    const RafterMachineLoop *loop = rafter_flow_graph_loop(graph, index);
+    RafterLoop *row = self->rows[self->loops->of_machine[index]];
+
+    if (loop->parent != RAFTER_NO_LOOP && self->rows[self->loops->of_machine[loop->parent]] == row) {
+        RafterLoopPart *outer = &g_array_index(row->parts, RafterLoopPart, self->parts[loop->parent]);
+        outer->iterations.value += (double)loop->repeats;
+        outer->lanes = MAX(outer->lanes, find_main_lanes(self, index));
+        self->parts[index] = self->parts[loop->parent];
+        return;
+    }
+
+    RafterLoopPart *part = rafter_loop_add_part(row);
+    part->symbol = g_strdup(self->function->symbol);
+    part->address = self->addresses[loop->head];
+    part->lanes = find_main_lanes(self, index);
+    part->entries = rafter_figure_measured((double)loop->entries);
+    part->iterations = rafter_figure_measured((double)MAX(loop->entries + loop->repeats - loop->idle_passes, 0));
+    self->parts[index] = (gint)row->parts->len - 1;
+}
+
+static RafterAccount find_account(const FunctionState *self, guint site)
+{
+    const gint loop = self->loops->of_site[site], machine = self->loops->graph->innermost[site];
+
+    if (loop == RAFTER_NO_LOOP)
+        return (RafterAccount){obtain_function_row(self->state, self->function), RAFTER_NO_PART};
+
+    const gboolean is_in_part = machine != RAFTER_NO_LOOP && self->loops->of_machine[machine] == loop;
+    return (RafterAccount){self->rows[loop], is_in_part ? self->parts[machine] : RAFTER_NO_PART};
+}
+
+static void attribute_function(ModuleState *state, const RafterFunction *function, const GPtrArray *entries)
+{
+    g_autofree const RafterSite **sites = g_new(const RafterSite *, entries->len);
+    g_autofree guint64 *addresses = g_new(guint64, entries->len);
+
+    for (guint i = 0; i < entries->len; i++) {
+        sites[i] = ((const Entry *)entries->pdata[i])->site;
+        addresses[i] = rafter_symbols_address_of(state->symbols, sites[i]->offset);
+    }
+
+    g_autoptr(RafterSourceLoops) loops = rafter_source_loops_new(sites, addresses, entries->len, state->rows.source);
+    g_autofree RafterLoop **rows = g_new(RafterLoop *, loops->loops->len);
+    g_autofree gint *parts = g_new(gint, loops->graph->loops->len);
+    FunctionState self = {state, function, sites, addresses, loops, rows, parts};
+
+    add_loop_rows(&self);
+    for (gint i = 0; i < (gint)loops->graph->loops->len; i++)
+        add_part(&self, i);
+    for (guint i = 0; i < entries->len; i++)
+        ((Entry *)entries->pdata[i])->account = find_account(&self, i);
+}
+
+static void attribute_functions(ModuleState *state)
+{
+    g_autoptr(GHashTable) members = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GPtrArray) functions = g_ptr_array_new();
+
+    for (guint i = 0; i < state->entries->len; i++) {
+        Entry *entry = &g_array_index(state->entries, Entry, i);
+        const RafterFunction *function = find_function(state, entry->offset);
+
+        if (!function) {
+            entry->account = (RafterAccount){obtain_function_row(state, NULL), RAFTER_NO_PART};
+            continue;
+        }
+        if (!g_hash_table_contains(members, function)) {
+            g_hash_table_insert(members, (gpointer)function, g_ptr_array_new());
+            g_ptr_array_add(functions, (gpointer)function);
+        }
+        g_ptr_array_add(g_hash_table_lookup(members, function), entry);
+    }
+    for (guint i = 0; i < functions->len; i++)
+        attribute_function(state, functions->pdata[i], g_hash_table_lookup(members, functions->pdata[i]));
+}
+
+static void free_state(gpointer data)
+{
+    ModuleState *state = data;
+
+    rafter_source_free(state->rows.source);
+    g_clear_pointer(&state->symbols, rafter_symbols_free);
+    g_array_unref(state->entries);
+    g_hash_table_unref(state->function_rows);
+    g_free(state);
+}
+
+static ModuleState *obtain_state(RafterAttribution *self, const RafterModule *module)
+{
+    ModuleState *state = g_hash_table_lookup(self->states, module);
+    GHashTableIter iterator;
+    gpointer key;
+
+    if (state)
+        return state;
+
+    g_autoptr(GArray) callees = g_array_new(FALSE, FALSE, sizeof(guint64));
+    state = g_new0(ModuleState, 1);
+    state->entries = g_array_new(FALSE, FALSE, sizeof(Entry));
+    state->function_rows = g_hash_table_new(NULL, NULL);
+    for (g_hash_table_iter_init(&iterator, module->sites); g_hash_table_iter_next(&iterator, &key, NULL);) {
+        const RafterSite *site = key;
+        const guint64 target = site->offset + site->target;
+
+        if (site->executions <= 0)
+            continue;
+        g_array_append_vals(state->entries, &(Entry){site->offset, site}, 1);
+        if (site->flow == RAFTER_FLOW_CALL)
+            g_array_append_val(callees, target);
+    }
+    g_array_sort(state->entries, rafter_compare_starts);
+
+    state->symbols = module->path ? rafter_symbols_open(module->path, callees) : NULL;
+    state->rows = (RafterRows){self->loops, self->rows_by_id, module,
+                               rafter_source_new(state->symbols ? rafter_symbols_get_dwarf(state->symbols) : NULL)};
+    g_hash_table_insert(self->states, (gpointer)module, state);
+    return state;
+}
+
+RafterAttribution *rafter_attribution_new(const RafterModules *modules, GPtrArray *loops)
+{
+    RafterAttribution *self = g_new0(RafterAttribution, 1);
+    const GPtrArray *list = rafter_modules_list(modules);
+
+    self->loops = loops;
+    self->rows_by_id = g_hash_table_new(g_str_hash, g_str_equal);
+    self->states = g_hash_table_new_full(NULL, NULL, NULL, free_state);
+
+    for (guint i = 0; i < list->len; i++) {
+        const RafterModule *module = list->pdata[i];
+        if (g_hash_table_size(module->sites) == 0)
+            continue;
+
+        ModuleState *state = obtain_state(self, module);
+        attribute_functions(state);
+        for (guint j = 0; j < state->entries->len; j++)
+            rafter_tally_site(g_array_index(state->entries, Entry, j).account,
+                              g_array_index(state->entries, Entry, j).site);
+    }
+    for (guint i = 0; i < loops->len; i++)
+        rafter_tally_finish(loops->pdata[i]);
+    return self;
+}
+
+void rafter_attribution_free(RafterAttribution *attribution)
+{
+    g_hash_table_unref(attribution->states);
+    g_hash_table_unref(attribution->rows_by_id);
+    g_free(attribution);
+}
+
+RafterAccount rafter_attribution_find(RafterAttribution *attribution, RafterLocation location, gboolean *was_counted)
+{
+    ModuleState *state = obtain_state(attribution, location.module);
+    const guint count = rafter_count_starts(state->entries, location.offset);
+
+    if (count > 0) {
+        const Entry *entry = &g_array_index(state->entries, Entry, count - 1);
+        *was_counted = location.offset < entry->offset + entry->site->length;
+        if (*was_counted)
+            return entry->account;
+    }
+    /* Generated code lies at other addresses in every run. */
+    *was_counted = !location.module->path && state->entries->len > 0;
+    return (RafterAccount){obtain_function_row(state, find_function(state, location.offset)), RAFTER_NO_PART};
+}

@@ -1,0 +1,14 @@
+/* Gives every executed instruction, and every sampled place, a row of the profile. */
+#pragma once
+
+#include "record/tally.h"
+
+typedef struct RafterAttribution RafterAttribution;
+
+/* Adds the rows of all that the modules' sites have counted to `loops`, which must outlive the attribution. */
+RafterAttribution *rafter_attribution_new(const RafterModules *modules, GPtrArray *loops);
+void rafter_attribution_free(RafterAttribution *attribution);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RafterAttribution, rafter_attribution_free)
+
+/* The account of a place. If no instruction was counted there, it is the row of the function, which may be new. */
+RafterAccount rafter_attribution_find(RafterAttribution *attribution, RafterLocation location, gboolean *was_counted);

@@ -1,0 +1,53 @@
+#include "record/demangle.h"
+
+#include <string.h>
+
+/* Keeps libiberty.h from declaring a basename() that conflicts with glibc's. */
+#define HAVE_DECL_BASENAME 1
+#include <libiberty/demangle.h>
+
+/* Go has dots in its names, so only these count as the start of a suffix. */
+static gsize find_suffix(const char *symbol)
+{
+    static const char *const suffixes[] = {
+        "@",      "._omp_fn.",    ".omp_outlined", ".constprop.", ".isra.",   ".part.",   ".cold",
+        ".llvm.", ".specialized", ".lto_priv.",    ".localalias", "._loopfn", ".__uniq.", ".simdclone.",
+        ".arch_", ".default",     ".avx",          ".sse",        ".fma",
+    };
+    gsize length = strlen(symbol);
+
+    for (gsize i = 0; i < G_N_ELEMENTS(suffixes); i++) {
+        const char *found = strstr(symbol, suffixes[i]);
+        if (found && found != symbol)
+            length = MIN(length, (gsize)(found - symbol));
+    }
+
+    /* A nested function, such as a contained procedure in Fortran, gets a number. */
+    const char *dot = g_strrstr_len(symbol, (gssize)length, ".");
+    if (dot && dot != symbol && dot + 1 + strspn(dot + 1, "0123456789") == symbol + length)
+        length = dot - symbol;
+    return length;
+}
+
+/* "__kernels_MOD_triad" */
+static char *demangle_fortran(const char *name)
+{
+    const char *separator = g_str_has_prefix(name, "__") ? strstr(name + 2, "_MOD_") : NULL;
+
+    if (!separator)
+        return NULL;
+    return g_strdup_printf("%.*s::%s", (int)(separator - (name + 2)), name + 2, separator + strlen("_MOD_"));
+}
+
+char *rafter_demangle(const char *symbol)
+{
+    g_autofree char *name = g_strndup(symbol, find_suffix(symbol));
+
+    /* Rust's older names are also valid C++ ones, so it goes first. GLib frees with the C library's free(). */
+    char *demangled = rust_demangle(name, 0);
+    if (!demangled)
+        demangled = cplus_demangle_v3(name, DMGL_PARAMS | DMGL_ANSI | DMGL_RET_DROP);
+    if (!demangled)
+        demangled = demangle_fortran(name);
+    return demangled ? demangled : g_steal_pointer(&name);
+}

@@ -1,0 +1,48 @@
+/* Where in the source an address came from, by DWARF. A compilation unit is read when it is first asked about. */
+#pragma once
+
+#include <elfutils/libdw.h>
+#include <glib.h>
+
+/* Paths are interned by the RafterSource, so they can be compared as pointers. */
+typedef struct {
+    const char *file;
+    guint line; /* 0 if unknown. */
+} RafterLine;
+
+typedef struct RafterScope RafterScope;
+
+/* A function, or one inlined instance of one. */
+struct RafterScope {
+    RafterScope *parent; /* What it was inlined into, or NULL. */
+    guint depth;
+    const char *symbol; /* Mangled where DWARF has that; may be NULL. */
+    RafterLine declaration;
+    RafterLine call; /* In the parent. */
+    guint call_column;
+};
+
+typedef struct {
+    RafterScope *scope; /* The innermost, or NULL. */
+    RafterLine line;
+} RafterPlace;
+
+typedef struct RafterSource RafterSource;
+
+/* `dwarf` may be NULL, and then nothing is known. */
+RafterSource *rafter_source_new(Dwarf *dwarf);
+void rafter_source_free(RafterSource *source);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RafterSource, rafter_source_free)
+
+RafterPlace rafter_source_find(RafterSource *source, guint64 address);
+
+/* The last statement to begin from `start` to `address`. An optimiser keeps these marks even for statements whose
+ * instructions it has replaced, as it does with the test of a vectorised loop. */
+RafterLine rafter_source_find_statement(RafterSource *source, guint64 start, guint64 address);
+
+/* The function of the same file that is declared last before this one: the parent of an OpenMP region that clang has
+ * outlined without a name. May be NULL. */
+const RafterScope *rafter_source_find_enclosing(RafterSource *source, guint64 address);
+
+/* The line of `scope` that leads to the place, which must lie within it. */
+RafterLine rafter_place_in(RafterPlace place, const RafterScope *scope);

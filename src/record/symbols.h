@@ -1,0 +1,29 @@
+/* The functions of an ELF file, from its symbols and, where it has none, its unwind tables. */
+#pragma once
+
+#include <elfutils/libdw.h>
+#include <glib.h>
+
+typedef struct RafterFunction RafterFunction;
+
+/* Addresses are those that the file itself uses. */
+struct RafterFunction {
+    guint64 start, end;
+    const char *symbol;          /* NULL if it has no name. */
+    const RafterFunction *whole; /* Itself, or the function whose cold part it is. */
+};
+
+typedef struct RafterSymbols RafterSymbols;
+
+/* `entries` (guint64) are file offsets that were called, which start functions too. NULL if the file is not ELF. */
+RafterSymbols *rafter_symbols_open(const char *path, const GArray *entries);
+void rafter_symbols_free(RafterSymbols *symbols);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RafterSymbols, rafter_symbols_free)
+
+guint64 rafter_symbols_address_of(const RafterSymbols *symbols, guint64 file_offset);
+
+/* Never NULL: code that nothing describes belongs to a function without a name. */
+const RafterFunction *rafter_symbols_find(const RafterSymbols *symbols, guint64 address);
+
+/* The debug information, from the file or a separate one; or NULL. */
+Dwarf *rafter_symbols_get_dwarf(const RafterSymbols *symbols);

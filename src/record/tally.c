@@ -1,0 +1,95 @@
+#include "record/tally.h"
+
+#include <glib/gi18n-lib.h>
+
+static double multiply_out(const RafterSite *site, guint per_execution, guint per_unit)
+{
+    return (double)site->executions * per_execution + (double)site->units * per_unit;
+}
+
+void rafter_tally_site(RafterAccount account, const RafterSite *site)
+{
+    const RafterCost *cost = &site->cost;
+    const double operations = multiply_out(site, cost->per_execution.operations, cost->per_unit.operations);
+    const double read = multiply_out(site, cost->per_execution.bytes_read, cost->per_unit.bytes_read);
+    const double written = multiply_out(site, cost->per_execution.bytes_written, cost->per_unit.bytes_written);
+    const gboolean is_integer = rafter_precision_is_integer(cost->precision);
+    const gboolean is_other = cost->operation == RAFTER_OPERATION_OTHER, is_flop = !is_integer && !is_other;
+    const RafterCounts counts = {
+        .instructions = rafter_figure_measured((double)site->executions),
+        .flops = rafter_figure_measured(is_flop ? operations : 0),
+        .intops = rafter_figure_measured(is_integer ? operations : 0),
+        .other_floating_point = rafter_figure_measured(is_other ? operations : 0),
+        .bytes[RAFTER_LEVEL_L1] = rafter_figure_measured(read + written),
+        .bytes_written[RAFTER_LEVEL_L1] = rafter_figure_measured(written),
+    };
+    RafterLoopPart *part = rafter_account_part(account);
+
+    rafter_counts_accumulate(&account.row->counts, &counts);
+    if (part)
+        rafter_counts_accumulate(&part->counts, &counts);
+    if (cost->operation != RAFTER_OPERATION_UNKNOWN)
+        rafter_loop_add_mix(account.row, &(RafterMixEntry){cost->precision, cost->operation, cost->lanes,
+                                                           (double)site->executions, operations});
+    if (cost->unclassified && !rafter_warnings_find(account.row->warnings, "unclassified"))
+        rafter_warnings_add(&account.row->warnings, "unclassified",
+                            N_("It runs instructions whose work Rafter cannot count, so its operations and bytes are "
+                               "too low."));
+}
+
+void rafter_tally_finish(RafterLoop *row)
+{
+    double most = -1;
+
+    for (guint i = 0; row->parts && i < row->parts->len; i++) {
+        const RafterLoopPart *part = &g_array_index(row->parts, RafterLoopPart, i);
+        const double work = part->counts.flops.value + part->counts.instructions.value;
+
+        if (work > most) {
+            most = work;
+            row->entries = part->entries;
+            row->iterations = part->iterations;
+        }
+    }
+    if (rafter_warnings_find(row->warnings, "unclassified"))
+        rafter_tally_doubt(row);
+}
+
+static void set_origin(RafterCounts *counts, RafterOrigin origin)
+{
+    RafterFigure *const figures[] = {
+        &counts->instructions,
+        &counts->flops,
+        &counts->intops,
+        &counts->other_floating_point,
+        &counts->bytes[RAFTER_LEVEL_L1],
+        &counts->bytes_written[RAFTER_LEVEL_L1],
+    };
+
+    for (gsize i = 0; i < G_N_ELEMENTS(figures); i++)
+        if (rafter_figure_is_known(*figures[i]))
+            *figures[i] = (RafterFigure){origin == RAFTER_ORIGIN_UNKNOWN ? 0 : figures[i]->value, 0, origin};
+}
+
+static void set_origins(RafterLoop *row, RafterOrigin origin)
+{
+    set_origin(&row->counts, origin);
+    for (guint i = 0; row->parts && i < row->parts->len; i++)
+        set_origin(&g_array_index(row->parts, RafterLoopPart, i).counts, origin);
+}
+
+void rafter_tally_forget(RafterLoop *row)
+{
+    set_origins(row, RAFTER_ORIGIN_UNKNOWN);
+    g_clear_pointer(&row->mix, g_array_unref);
+    row->entries = row->iterations = (RafterFigure){0};
+    for (guint i = 0; row->parts && i < row->parts->len; i++) {
+        RafterLoopPart *part = &g_array_index(row->parts, RafterLoopPart, i);
+        part->entries = part->iterations = (RafterFigure){0};
+    }
+}
+
+void rafter_tally_doubt(RafterLoop *row)
+{
+    set_origins(row, RAFTER_ORIGIN_ESTIMATED);
+}

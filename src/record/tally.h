@@ -1,0 +1,31 @@
+/* Adds the work of executed instructions to a row. */
+#pragma once
+
+#include "model/loop.h"
+#include "record/module.h"
+
+enum {
+    RAFTER_NO_PART = -1
+};
+
+/* Where an instruction's work and time go. */
+typedef struct {
+    RafterLoop *row;
+    gint part; /* An index into the row's parts, or RAFTER_NO_PART. */
+} RafterAccount;
+
+void rafter_tally_site(RafterAccount account, const RafterSite *site);
+
+/* Once all of the row's sites are in: takes its trip count from its main part, and marks what is incomplete. */
+void rafter_tally_finish(RafterLoop *row);
+
+/* Makes the row's counts unknown, and leaves its times. */
+void rafter_tally_forget(RafterLoop *row);
+
+/* Marks the row's counts as estimates. */
+void rafter_tally_doubt(RafterLoop *row);
+
+static inline RafterLoopPart *rafter_account_part(RafterAccount account)
+{
+    return account.part == RAFTER_NO_PART ? NULL : &g_array_index(account.row->parts, RafterLoopPart, account.part);
+}
