@@ -21,20 +21,20 @@ enum {
     BLOCK_SIZE = 192,
     BLOCK_DEPTH = 8,
     SHORT_LENGTH = 1152, /* Two arrays of 9 kB: they stay in L1. */
-    DEGREE = 12,
+    DEGREE = 11,
 };
 
 typedef double Grid[GRID_SIZE][GRID_SIZE];
 typedef double Matrix[MATRIX_SIZE][MATRIX_SIZE];
 
-/* Two FLOPs for 24 bytes, all of them from DRAM. Faster arithmetic would gain nothing. */
+/* Two FLOPs for 32 bytes, all of them to or from DRAM. Faster arithmetic would gain nothing. */
 KERNEL static void triad(double *restrict sum, const double *restrict left, const double *restrict right)
 {
     for (int i = 0; i < STREAM_LENGTH; i++)
-        sum[i] = left[i] + 0.5 * right[i];
+        sum[i] += left[i] * right[i];
 }
 
-/* As few FLOPs a byte as the triad, but each value is used four times and comes from a cache: it lies higher. */
+/* Nearly as few FLOPs a byte as the triad, but each value is used four times and comes from a cache: it lies higher. */
 KERNEL static void stencil(Grid *restrict next, Grid *restrict grid)
 {
     for (int y = 1; y < GRID_SIZE - 1; y++) {
@@ -88,15 +88,19 @@ KERNEL static void matrix_blocked(Matrix *restrict product, Matrix *restrict lef
     }
 }
 
-/* Horner's rule: twelve multiply-adds in registers for each value loaded, so the loop comes near the FMA roof. */
+/* Horner's rule for a polynomial and its derivative: 22 multiply-adds in registers for each value loaded, so the loop
+ * comes near the FMA roof. */
 KERNEL static void polynomial(double *restrict y, const double *restrict x, const double *restrict coefficients)
 {
     for (int i = 0; i < SHORT_LENGTH; i++) {
         double value = coefficients[DEGREE];
-#pragma GCC unroll 12
-        for (int power = DEGREE - 1; power >= 0; power--)
+        double slope = 0;
+#pragma GCC unroll 11
+        for (int power = DEGREE - 1; power >= 0; power--) {
+            slope = slope * x[i] + value;
             value = value * x[i] + coefficients[power];
-        y[i] = value;
+        }
+        y[i] = value + slope;
     }
 }
 
@@ -233,7 +237,7 @@ int main(void)
     printf("sparse product  %.6g\n", run_sparse_product(40));
     printf("matrix, naive   %.6g\n", run_matrix_product(matrix_naive, 2));
     printf("matrix, blocked %.6g\n", run_matrix_product(multiply_by_blocks, 18));
-    printf("polynomial      %.6g\n", run_polynomial(350000));
+    printf("polynomial      %.6g\n", run_polynomial(200000));
     printf("latency chain   %.6g\n", run_latency_chain(30000));
     return EXIT_SUCCESS;
 }
