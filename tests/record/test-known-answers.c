@@ -224,6 +224,7 @@ static const SourceLoop c_loops[] = {
      (ROWS * COLUMNS) * 8},
     {"serial", {.function = "decay", .source = "loops.c", .mark = "serial"}, (CALLS * SHORTER_LENGTH) * 2},
     {"branch", {.function = "halve_some", .source = "loops.c", .mark = "branching"}, (LENGTH + 2) / 3.0},
+    {"one-line", {.function = "square", .source = "loops.c", .mark = "one-line"}, SHORTER_LENGTH, SHORTER_LENGTH * 16},
     {"inlined-first",
      {.function = "negate_and_shift", .inlined_into = "first_host", .source = "loops.c", .mark = "inlined"},
      LENGTH},

@@ -66,10 +66,16 @@ __attribute__((noinline)) static void second_host(double *values, int length)
     negate_and_shift(values + 1, length);
 }
 
-/* Keeps a size from the optimiser, which would otherwise unroll whole loops. */
-static int hidden(int size)
+/* The `ret` has the loop's line, and is no part of it. */
+// clang-format off
+__attribute__((noinline))
+static void square(double *x, int n) { for (int i = 0; i < n; i++) x[i] *= x[i]; } /* [one-line] */
+// clang-format on
+
+/* Keeps a number from the optimiser, which would otherwise unroll whole loops, or load constants in front of them. */
+static int hidden(int number)
 {
-    volatile int copy = size;
+    volatile int copy = number;
     return copy;
 }
 
@@ -80,7 +86,7 @@ int main(void)
         x[i] = table[i] = i;
 
     for (int call = 0; call < CALLS; call++) {
-        scale_and_add(y, x, 0.25, hidden(LENGTH));
+        scale_and_add(y, x, hidden(3), hidden(LENGTH));
         y[call] = decay(y[call], hidden(SHORTER_LENGTH));
     }
     add_one(x, y, hidden(LENGTH));
@@ -89,6 +95,7 @@ int main(void)
     halve_some(x, hidden(LENGTH));
     first_host(x, hidden(LENGTH));
     second_host(y, hidden(SHORTER_LENGTH));
+    square(y, hidden(SHORTER_LENGTH));
     printf("%g %g\n", x[LENGTH - 1], y[1]);
     return 0;
 }

@@ -19,7 +19,9 @@ if cc.links('int main(void) { return 0; }', args: '-static', name: 'a static pro
 endif
 
 if host_machine.cpu_family() == 'x86_64'
-  known_programs += executable('instructions', 'instructions.c', 'instructions.S', override_options: optimised_options)
+  # Without line numbers, as hand-written kernels are shipped: the control flow alone says what is in a loop.
+  known_programs += executable('instructions', 'instructions.c', 'instructions.S',
+    c_args: '-g0', override_options: optimised_options)
 
   avx2_arguments = ['-mavx2', '-mfma', '-ffp-contract=fast']
   foreach name, build : {'O0': ['0', []], 'O2': ['2', []], 'O3': ['3', []], 'O3-avx2': ['3', avx2_arguments]}
