@@ -153,8 +153,8 @@ static void attribute_functions(ModuleState *state)
         Entry *entry = &g_array_index(state->entries, Entry, i);
         const RafterFunction *function = find_function(state, entry->offset);
 
-        if (!function) {
-            entry->account = (RafterAccount){obtain_function_row(state, NULL), RAFTER_NO_PART};
+        if (!function || function->is_stubs) {
+            entry->account = (RafterAccount){obtain_function_row(state, function), RAFTER_NO_PART};
             continue;
         }
         if (!g_hash_table_contains(members, function)) {
@@ -204,8 +204,9 @@ static ModuleState *obtain_state(RafterAttribution *self, const RafterModule *mo
     g_array_sort(state->entries, rafter_compare_starts);
 
     state->symbols = module->path ? rafter_symbols_open(module->path, callees) : NULL;
-    state->rows = (RafterRows){self->loops, self->rows_by_id, module,
-                               rafter_source_new(state->symbols ? rafter_symbols_get_dwarf(state->symbols) : NULL)};
+    state->rows =
+        (RafterRows){self->loops, self->rows_by_id, module,
+                     rafter_source_new(state->symbols ? rafter_symbols_get_dwarf(state->symbols) : NULL, module->path)};
     g_hash_table_insert(self->states, (gpointer)module, state);
     return state;
 }

@@ -171,13 +171,16 @@ static void cut_back_edges(Finder *self, RafterMachineLoop *loop, const GArray *
     }
 }
 
-static gboolean does_work(const RafterSite *site)
+/* A test may call a function, such as size(), but it does no arithmetic on data and stores none. */
+static gboolean may_be_part_of_test(const RafterSite *site)
 {
     const RafterCost *cost = &site->cost;
+    const gboolean does_flops = cost->operation != RAFTER_OPERATION_UNKNOWN &&
+                                cost->operation != RAFTER_OPERATION_OTHER &&
+                                !rafter_precision_is_integer(cost->precision);
 
-    return cost->per_execution.bytes_written > 0 || cost->per_unit.bytes_written > 0 ||
-           (cost->operation != RAFTER_OPERATION_UNKNOWN && cost->operation != RAFTER_OPERATION_OTHER &&
-            !rafter_precision_is_integer(cost->precision));
+    return site->flow == RAFTER_FLOW_CALL || (site->flow == RAFTER_FLOW_NEXT && !does_flops &&
+                                              cost->per_execution.bytes_written + cost->per_unit.bytes_written == 0);
 }
 
 /* Unoptimised code enters a loop at its test, which runs once more than the body. */
@@ -185,7 +188,7 @@ static gint64 count_idle_passes(const Finder *self, const RafterMachineLoop *loo
 {
     guint node = loop->head;
 
-    while (node + 1 < self->n_sites && self->sites[node]->flow == RAFTER_FLOW_NEXT && !does_work(self->sites[node]))
+    while (node + 1 < self->n_sites && may_be_part_of_test(self->sites[node]))
         node++;
     if (self->sites[node]->flow != RAFTER_FLOW_BRANCH || 2 * (node - loop->head + 1) > loop->sites->len + 1 ||
         self->sites[node]->executions != self->sites[loop->head]->executions)

@@ -15,11 +15,17 @@ static const RafterScope *find_outermost(const RafterRows *rows, const RafterFun
     return scope;
 }
 
+/* An OpenMP region, as clang before version 17 calls it. */
+static gboolean is_nameless_region(const char *symbol)
+{
+    return g_str_has_prefix(symbol, ".omp_outlined.");
+}
+
 static char *name_function(const RafterRows *rows, const RafterFunction *function)
 {
     const char *symbol = function->symbol;
 
-    if (!symbol || g_str_has_prefix(symbol, ".omp_outlined.")) {
+    if (!symbol || is_nameless_region(symbol)) {
         const RafterScope *scope =
             symbol ? rafter_source_find_enclosing(rows->source, function->start) : find_outermost(rows, function);
         symbol = scope && scope->symbol ? scope->symbol : symbol;
@@ -104,7 +110,8 @@ RafterLoop *rafter_rows_obtain_loop(const RafterRows *rows, const RafterFunction
     if (!is_new)
         return row;
 
-    const gboolean is_inlined = loop->line.line && loop->scope && loop->scope->parent && loop->scope->symbol;
+    const gboolean is_inlined = loop->line.line && loop->scope && loop->scope->parent && loop->scope->symbol &&
+                                !is_nameless_region(loop->scope->symbol);
     row->function = is_inlined ? rafter_demangle(loop->scope->symbol) : g_strdup(holder);
     /* A compiler may split a function, and inline one part back into the other. */
     if (!g_str_equal(row->function, holder))

@@ -11,8 +11,8 @@
 
 enum {
     /* Not a round number, so that work driven by a timer is not always seen in the same phase. */
-    PERIOD_NANOSECONDS = 997000,
-    /* Four seconds of samples, and a quarter of what an ordinary user may lock for each CPU. */
+    PERIOD_NANOSECONDS = 499000,
+    /* Two seconds of samples, and a quarter of what an ordinary user may lock for each CPU. */
     RING_BYTES = 128 * 1024,
 };
 

@@ -3,9 +3,11 @@
 #include "record/search.h"
 
 #include <dwarf.h>
+#include <sys/stat.h>
 
 enum {
     MAX_DIE_DEPTH = 1000,
+    MAX_SOURCE_BYTES = 16 << 20,
     NO_RANGE = -1
 };
 
@@ -39,6 +41,8 @@ struct RafterSource {
     GPtrArray *units;
     GArray *ranges; /* UnitRange */
     GStringChunk *paths;
+    GHashTable *statements; /* For each source file. */
+    struct stat binary;
 };
 
 static void free_unit(gpointer data)
@@ -59,7 +63,7 @@ static gboolean is_real_range(Dwarf_Addr start, Dwarf_Addr end)
 }
 
 /* .debug_aranges would be quicker, but clang does not write it. */
-RafterSource *rafter_source_new(Dwarf *dwarf)
+RafterSource *rafter_source_new(Dwarf *dwarf, const char *path)
 {
     RafterSource *self = g_new0(RafterSource, 1);
     Dwarf_Die die, split;
@@ -68,6 +72,9 @@ RafterSource *rafter_source_new(Dwarf *dwarf)
     self->units = g_ptr_array_new_with_free_func(free_unit);
     self->ranges = g_array_new(FALSE, FALSE, sizeof(UnitRange));
     self->paths = g_string_chunk_new(4096);
+    self->statements = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    if (path)
+        stat(path, &self->binary);
 
     for (Dwarf_CU *next = NULL; dwarf && dwarf_get_units(dwarf, next, &next, NULL, &type, &die, &split) == 0;) {
         Unit *unit = g_memdup2(&(Unit){die, type == DW_UT_skeleton && split.addr ? split : die}, sizeof *unit);
@@ -86,6 +93,7 @@ void rafter_source_free(RafterSource *source)
 {
     g_ptr_array_unref(source->units);
     g_array_unref(source->ranges);
+    g_hash_table_unref(source->statements);
     g_string_chunk_free(source->paths);
     g_free(source);
 }
@@ -258,7 +266,7 @@ RafterPlace rafter_source_find(RafterSource *source, guint64 address)
     return place;
 }
 
-RafterLine rafter_source_find_statement(RafterSource *source, guint64 start, guint64 address)
+RafterLine rafter_source_find_mark(RafterSource *source, guint64 start, guint64 address)
 {
     const Unit *unit = find_unit(source, address);
 
@@ -270,6 +278,31 @@ RafterLine rafter_source_find_statement(RafterSource *source, guint64 start, gui
             return row->line;
     }
     return (RafterLine){0};
+}
+
+static char *read_unchanged_file(const RafterSource *self, const char *path)
+{
+    struct stat file;
+    char *text = NULL;
+
+    if (g_path_is_absolute(path) && stat(path, &file) == 0 && S_ISREG(file.st_mode) &&
+        file.st_size <= MAX_SOURCE_BYTES && file.st_mtime <= self->binary.st_mtime)
+        g_file_get_contents(path, &text, NULL, NULL);
+    return text;
+}
+
+const RafterStatement *rafter_source_find_loop(RafterSource *source, RafterLine line)
+{
+    if (!line.file)
+        return NULL;
+
+    GPtrArray *statements = g_hash_table_lookup(source->statements, line.file);
+    if (!statements) {
+        g_autofree char *text = read_unchanged_file(source, line.file);
+        statements = rafter_statements_parse(line.file, text ? text : "");
+        g_hash_table_insert(source->statements, (gpointer)line.file, statements);
+    }
+    return rafter_statements_find(statements, line.line);
 }
 
 const RafterScope *rafter_source_find_enclosing(RafterSource *source, guint64 address)
@@ -285,6 +318,13 @@ const RafterScope *rafter_source_find_enclosing(RafterSource *source, guint64 ad
             best = scope;
     }
     return best;
+}
+
+gboolean rafter_scope_is_within(const RafterScope *inner, const RafterScope *outer)
+{
+    while (inner && inner != outer)
+        inner = inner->parent;
+    return inner == outer || !outer;
 }
 
 RafterLine rafter_place_in(RafterPlace place, const RafterScope *scope)

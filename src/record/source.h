@@ -1,6 +1,8 @@
 /* Where in the source an address came from, by DWARF. A compilation unit is read when it is first asked about. */
 #pragma once
 
+#include "record/statements.h"
+
 #include <elfutils/libdw.h>
 #include <glib.h>
 
@@ -29,8 +31,8 @@ typedef struct {
 
 typedef struct RafterSource RafterSource;
 
-/* `dwarf` may be NULL, and then nothing is known. */
-RafterSource *rafter_source_new(Dwarf *dwarf);
+/* `dwarf` is that of the binary at `path`. Both may be NULL, and then nothing is known. */
+RafterSource *rafter_source_new(Dwarf *dwarf, const char *path);
 void rafter_source_free(RafterSource *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RafterSource, rafter_source_free)
 
@@ -38,11 +40,22 @@ RafterPlace rafter_source_find(RafterSource *source, guint64 address);
 
 /* The last statement to begin from `start` to `address`. An optimiser keeps these marks even for statements whose
  * instructions it has replaced, as it does with the test of a vectorised loop. */
-RafterLine rafter_source_find_statement(RafterSource *source, guint64 start, guint64 address);
+RafterLine rafter_source_find_mark(RafterSource *source, guint64 start, guint64 address);
+
+/* The innermost loop statement that holds the line. NULL also if the file is missing, or newer than the binary. */
+const RafterStatement *rafter_source_find_loop(RafterSource *source, RafterLine line);
 
 /* The function of the same file that is declared last before this one: the parent of an OpenMP region that clang has
  * outlined without a name. May be NULL. */
 const RafterScope *rafter_source_find_enclosing(RafterSource *source, guint64 address);
+
+/* Whether `inner` is `outer` or was inlined into it. Everything lies within an unknown scope. */
+gboolean rafter_scope_is_within(const RafterScope *inner, const RafterScope *outer);
+
+static inline gboolean rafter_lines_equal(RafterLine a, RafterLine b)
+{
+    return a.file == b.file && a.line == b.line;
+}
 
 /* The line of `scope` that leads to the place, which must lie within it. */
 RafterLine rafter_place_in(RafterPlace place, const RafterScope *scope);

@@ -25,6 +25,8 @@ enum {
     RANK_UNNAMED = 1 << 21
 };
 
+static const char linkage_table[] = "[plt]";
+
 void rafter_symbols_free(RafterSymbols *symbols)
 {
     dwfl_end(symbols->session);
@@ -105,7 +107,7 @@ static void add_linkage_tables(Elf *elf, GArray *candidates)
     for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section)) && gelf_getshdr(section, &header);) {
         const char *name = elf_strptr(elf, names, header.sh_name);
         if (name && g_str_has_prefix(name, ".plt"))
-            g_array_append_vals(candidates, &(Candidate){header.sh_addr, header.sh_size, "[plt]"}, 1);
+            g_array_append_vals(candidates, &(Candidate){header.sh_addr, header.sh_size, linkage_table}, 1);
     }
 }
 
@@ -157,6 +159,7 @@ static void join_cold_parts(GArray *functions)
     for (guint i = 0; i < functions->len; i++) {
         RafterFunction *function = &g_array_index(functions, RafterFunction, i);
         function->whole = function;
+        function->is_stubs = function->symbol == linkage_table;
         if (function->symbol)
             g_hash_table_insert(by_symbol, (gpointer)function->symbol, function);
     }

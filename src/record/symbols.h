@@ -11,6 +11,7 @@ struct RafterFunction {
     guint64 start, end;
     const char *symbol;          /* NULL if it has no name. */
     const RafterFunction *whole; /* Itself, or the function whose cold part it is. */
+    gboolean is_stubs;           /* It stands for the many through which the module calls others, and has no loops. */
 };
 
 typedef struct RafterSymbols RafterSymbols;
