@@ -7,6 +7,8 @@
 #include <math.h>
 
 #define SWATCH_SIZE 16
+#define MOST_CHARACTERS 30 /* That a column which expands asks for. */
+#define COLUMN_KEY "rafter-column"
 
 static gboolean has_swatch(const RafterColumn *column)
 {
@@ -26,12 +28,26 @@ static void draw_swatch(GtkDrawingArea *area, cairo_t *cr, int width, int height
                       theme->weights[rafter_weight_of_share(share)], FALSE);
 }
 
+/* Says what the cell leaves out, and nothing if it shows all. */
+static gboolean on_query_tooltip(GtkLabel *label, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip,
+                                 GtkListItem *item)
+{
+    const RafterColumn *column = g_object_get_data(G_OBJECT(label), COLUMN_KEY);
+    RafterRow *row = gtk_list_item_get_item(item);
+    g_autofree char *more = row && column->more ? column->more(rafter_row_get_verdict(row)) : NULL;
+    gtk_tooltip_set_text(tooltip, more ? more : gtk_label_get_text(label));
+    return more || pango_layout_is_ellipsized(gtk_label_get_layout(label));
+}
+
 static void on_setup(GtkSignalListItemFactory *factory, GtkListItem *item, const RafterColumn *column)
 {
-    /* Equal least and natural widths keep the columns still while the rows scroll. */
-    GtkWidget *label =
-        g_object_new(GTK_TYPE_LABEL, "xalign", column->figure ? 1.0 : 0.0, "ellipsize", PANGO_ELLIPSIZE_END,
-                     "width-chars", column->characters, "max-width-chars", column->characters, "hexpand", TRUE, NULL);
+    /* Equal least and natural widths keep the other columns still while the rows scroll. */
+    GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "xalign", column->figure ? 1.0 : 0.0, "ellipsize",
+                                    PANGO_ELLIPSIZE_END, "width-chars", column->characters, "max-width-chars",
+                                    column->expands ? MOST_CHARACTERS : column->characters, "hexpand", TRUE,
+                                    "has-tooltip", TRUE, NULL);
+    g_object_set_data(G_OBJECT(label), COLUMN_KEY, (gpointer)column);
+    g_signal_connect_object(label, "query-tooltip", G_CALLBACK(on_query_tooltip), item, 0);
     if (column->figure)
         gtk_widget_add_css_class(label, "numeric");
     if (column == &rafter_columns[RAFTER_COLUMN_SOURCE])
@@ -62,13 +78,11 @@ static void on_bind(GtkSignalListItemFactory *factory, GtkListItem *item, const 
     GtkWidget *box = gtk_list_item_get_child(item);
     GtkWidget *label = gtk_widget_get_last_child(box);
     g_autofree char *text = rafter_column_text(column, row);
-    g_autofree char *tooltip = column->tooltip ? column->tooltip(verdict) : NULL;
 
     gboolean note = column == &rafter_columns[RAFTER_COLUMN_NOTE];
     gboolean alarming = note && (verdict->above_roof || (verdict->loop->warnings && verdict->loop->warnings->len > 0));
     const char *placeholder = note ? "" : "–";
     gtk_label_set_text(GTK_LABEL(label), text ? text : placeholder);
-    gtk_widget_set_tooltip_text(label, tooltip);
     set_style(label, "dim-label", !text || (note && !alarming) || column == &rafter_columns[RAFTER_COLUMN_SOURCE]);
     set_style(label, "error", alarming);
     if (has_swatch(column))

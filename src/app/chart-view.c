@@ -93,7 +93,8 @@ static void on_selection_changed(RafterChartView *self)
     double roof = scene->main_roof ? log10(scene->main_roof->value.value) : INFINITY;
 
     choose_roofs(self);
-    RafterView wider = rafter_fit_selection(scene, &view, roof >= view.y.low && roof <= view.y.high);
+    gboolean replaced = scene->main_roof && log10(scene->main_roof->value.value) != roof;
+    RafterView wider = rafter_fit_selection(scene, &view, replaced && roof >= view.y.low && roof <= view.y.high);
     if (!rafter_view_equal(&wider, &view))
         rafter_view_state_set_view(self->state, &wider);
 }

@@ -15,8 +15,13 @@ static char *name_text(const RafterVerdict *verdict)
     return rafter_text_short_name(name, MOST_NAME_CHARACTERS);
 }
 
-static char *name_tooltip(const RafterVerdict *verdict)
+static char *full_name(const RafterVerdict *verdict)
 {
+    g_autofree char *shown = name_text(verdict);
+    if (!verdict->loop->inlined_into &&
+        g_strcmp0(shown, verdict->loop->file ? verdict->loop->function : verdict->loop->name) == 0)
+        return NULL;
+
     g_autofree char *name = rafter_text_printable(verdict->loop->name);
     g_autofree char *shorter = rafter_text_ellipsize(name, MOST_TOOLTIP_COLUMNS);
     if (!verdict->loop->inlined_into)
@@ -41,9 +46,9 @@ static char *source_text(const RafterVerdict *verdict)
     return place(loop, file);
 }
 
-static char *source_tooltip(const RafterVerdict *verdict)
+static char *full_source(const RafterVerdict *verdict)
 {
-    return verdict->loop->file ? place(verdict->loop, verdict->loop->file) : source_text(verdict);
+    return verdict->loop->file ? place(verdict->loop, verdict->loop->file) : NULL;
 }
 
 static void add_sentence(GString *text, const char *sentence)
@@ -58,7 +63,7 @@ static char *note_text(const RafterVerdict *verdict)
     const char *reason = verdict->not_plotted ? verdict->not_plotted : verdict->bound_unknown;
     add_sentence(note, reason ? _(reason) : NULL);
     add_sentence(note, verdict->above_roof ? _("Above its roof.") : NULL);
-    add_sentence(note, verdict->few_samples && !verdict->not_plotted ? _("Few samples: its time is uncertain.") : NULL);
+    add_sentence(note, verdict->few_samples && !verdict->not_plotted ? _("Its time rests on few samples.") : NULL);
 
     const GPtrArray *warnings = verdict->loop->warnings;
     for (guint i = 0; warnings && i < warnings->len; i++) {
@@ -109,10 +114,10 @@ static char *format_number(RafterFigure figure)
 }
 
 const RafterColumn rafter_columns[RAFTER_N_COLUMNS] = {
-    [RAFTER_COLUMN_NAME] = {N_("Name"), N_("A loop, or a function’s code outside its loops"), 20, TRUE,
-                            .text = name_text, .tooltip = name_tooltip},
+    [RAFTER_COLUMN_NAME] = {N_("Name"), N_("A loop, or a function’s code outside its loops"), 14, TRUE,
+                            .text = name_text, .more = full_name},
     [RAFTER_COLUMN_SOURCE] = {N_("Source"), N_("Its file and line; without debug information, its module"), 14,
-                              .text = source_text, .tooltip = source_tooltip},
+                              .text = source_text, .more = full_source},
     [RAFTER_COLUMN_TIME] = {N_("Time"), N_("Its own time, without inner loops and the functions it calls"), 7,
                             .figure = time_of, .format = format_seconds},
     [RAFTER_COLUMN_SHARE] = {N_("Share"), N_("Of the time of all rows"), 7, .figure = share_of,
@@ -121,15 +126,15 @@ const RafterColumn rafter_columns[RAFTER_N_COLUMNS] = {
                             .format = format_number},
     [RAFTER_COLUMN_INTENSITY] = {N_("Intensity"), N_("Floating-point operations a byte, as on the chart’s x axis"), 7,
                                  .figure = rafter_row_get_intensity, .format = format_number},
-    [RAFTER_COLUMN_BOUND] = {N_("Bound"), N_("What limits it. “Mixed” means that a slower memory level could."), 11,
-                             .text = rafter_describe_bound, .tooltip = rafter_describe_bound},
+    [RAFTER_COLUMN_BOUND] = {N_("Bound"), N_("What limits it. “Mixed” means that a slower memory level could."), 10,
+                             .text = rafter_describe_bound},
     /* xgettext:no-c-format */
     [RAFTER_COLUMN_ROOF] = {N_("% of Roof"), N_("Its performance over that of the roof straight above its dot"), 7,
                             .figure = roof_fraction_of, .format = rafter_text_percent},
     [RAFTER_COLUMN_GAIN] = {N_("Gain"), N_("The most time that reaching its roof could save"), 7, .figure = gain_of,
                             .format = format_seconds},
-    [RAFTER_COLUMN_NOTE] = {N_("Note"), N_("Why it has no dot, or why its figures are in doubt"), 12, TRUE,
-                            .text = note_text, .tooltip = note_text},
+    [RAFTER_COLUMN_NOTE] = {N_("Note"), N_("Why it has no dot, or why its figures are in doubt"), 10, TRUE,
+                            .text = note_text},
 };
 
 char *rafter_column_text(const RafterColumn *column, RafterRow *row)

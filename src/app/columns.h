@@ -25,7 +25,7 @@ typedef struct {
     RafterFigure (*figure)(RafterRow *row);
     char *(*format)(RafterFigure figure);
     char *(*text)(const RafterVerdict *verdict); /* NULL if the row has none. */
-    char *(*tooltip)(const RafterVerdict *verdict);
+    char *(*more)(const RafterVerdict *verdict); /* What the text leaves out, or NULL. */
 } RafterColumn;
 
 extern const RafterColumn rafter_columns[RAFTER_N_COLUMNS];

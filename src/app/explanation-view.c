@@ -12,22 +12,27 @@ G_DEFINE_FINAL_TYPE(RafterExplanationView, rafter_explanation_view, GTK_TYPE_BOX
 
 static GtkWidget *label_new(const char *text, const char *style)
 {
-    GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "wrap", TRUE, "wrap-mode",
-                                    PANGO_WRAP_WORD_CHAR, "max-width-chars", WIDTH_CHARACTERS, NULL);
+    GtkWidget *label =
+        g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "max-width-chars", WIDTH_CHARACTERS, NULL);
     gtk_widget_add_css_class(label, style);
     return label;
 }
 
+/* A tooltip takes the height of its text at its least width, so that must be the width it is shown at. */
 static void append_sentences(RafterExplanationView *self, const GPtrArray *sentences, const char *style)
 {
-    for (guint i = 0; i < sentences->len; i++)
-        gtk_box_append(GTK_BOX(self), label_new(g_ptr_array_index(sentences, i), style));
+    for (guint i = 0; i < sentences->len; i++) {
+        GtkWidget *label = label_new(g_ptr_array_index(sentences, i), style);
+        g_object_set(label, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "width-chars", WIDTH_CHARACTERS, NULL);
+        gtk_box_append(GTK_BOX(self), label);
+    }
 }
 
 GtkWidget *rafter_explanation_view_new(const RafterExplanation *explanation)
 {
     RafterExplanationView *self = g_object_new(RAFTER_TYPE_EXPLANATION_VIEW, NULL);
     gtk_label_set_text(self->title, explanation->title);
+    gtk_label_set_width_chars(self->title, MIN(g_utf8_strlen(explanation->title, -1), WIDTH_CHARACTERS));
     gtk_label_set_text(self->subtitle, explanation->subtitle ? explanation->subtitle : "");
     gtk_widget_set_visible(GTK_WIDGET(self->subtitle), explanation->subtitle != NULL);
 

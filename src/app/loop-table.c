@@ -12,6 +12,7 @@ struct _RafterLoopTable {
 
     RafterViewState *state;
     GListStore *rows;
+    GtkSorter *sorting;
     GtkSingleSelection *selection;
 };
 
@@ -86,13 +87,13 @@ void rafter_loop_table_watch(RafterLoopTable *self, RafterViewState *state)
                             G_CONNECT_SWAPPED);
 }
 
-static void add_columns(RafterLoopTable *self, GtkSorter *sorting)
+static void add_columns(RafterLoopTable *self)
 {
     for (RafterColumnId id = 0; id < RAFTER_N_COLUMNS; id++) {
         const RafterColumn *description = &rafter_columns[id];
         g_autoptr(GtkColumnViewColumn) column =
             gtk_column_view_column_new(_(description->title), rafter_cells_factory_new(description));
-        g_autoptr(GtkSorter) sorter = rafter_sorting_for_column(sorting, description);
+        g_autoptr(GtkSorter) sorter = rafter_sorting_for_column(self->sorting, description);
         gtk_column_view_column_set_sorter(column, sorter);
         gtk_column_view_column_set_expand(column, description->expands);
         gtk_column_view_column_set_resizable(column, TRUE);
@@ -123,8 +124,13 @@ static void dress_headers(RafterLoopTable *self)
 static void rafter_loop_table_dispose(GObject *object)
 {
     RafterLoopTable *self = RAFTER_LOOP_TABLE(object);
-    if (self->selection)
+    if (self->selection) {
         g_signal_handlers_disconnect_by_data(self->selection, self);
+        g_signal_handlers_disconnect_by_data(self->sorting, self);
+        /* The view would sort the rows again as each of its columns goes. */
+        g_list_store_remove_all(self->rows);
+    }
+    g_clear_object(&self->sorting);
     g_clear_object(&self->selection);
     g_clear_object(&self->rows);
     g_clear_object(&self->state);
@@ -144,15 +150,16 @@ static void rafter_loop_table_init(RafterLoopTable *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
 
-    GtkSorter *sorting = rafter_sorting_new(self->view);
-    add_columns(self, sorting);
+    self->sorting = rafter_sorting_new(self->view);
+    add_columns(self);
     dress_headers(self);
 
     self->rows = g_list_store_new(RAFTER_TYPE_ROW);
-    GtkSortListModel *sorted = gtk_sort_list_model_new(G_LIST_MODEL(g_object_ref(self->rows)), sorting);
+    GtkSortListModel *sorted =
+        gtk_sort_list_model_new(G_LIST_MODEL(g_object_ref(self->rows)), g_object_ref(self->sorting));
     self->selection = gtk_single_selection_new(G_LIST_MODEL(sorted));
     gtk_single_selection_set_autoselect(self->selection, FALSE);
     gtk_single_selection_set_can_unselect(self->selection, TRUE);
     gtk_column_view_set_model(self->view, GTK_SELECTION_MODEL(self->selection));
-    g_signal_connect_object(sorting, "changed", G_CALLBACK(on_sorted), self, G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+    g_signal_connect_object(self->sorting, "changed", G_CALLBACK(on_sorted), self, G_CONNECT_SWAPPED | G_CONNECT_AFTER);
 }

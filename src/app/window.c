@@ -110,6 +110,7 @@ static void on_open(GtkWidget *window, const char *action, GVariant *parameter)
 static void rafter_window_dispose(GObject *object)
 {
     stop_loading(RAFTER_WINDOW(object));
+    gtk_widget_insert_action_group(GTK_WIDGET(object), "view", NULL);
     G_OBJECT_CLASS(rafter_window_parent_class)->dispose(object);
 }
 

@@ -57,6 +57,15 @@ static void append_number(GString *svg, const char *before, double value)
     g_string_append(svg, g_ascii_formatd(digits, sizeof digits, "%.2f", value));
 }
 
+/* XML has no way to write U+FFFE and U+FFFF, which are valid UTF-8. */
+static char *escape_for_xml(const char *text)
+{
+    g_autoptr(GString) allowed = g_string_new(text);
+    g_string_replace(allowed, "\xef\xbf\xbe", "\uFFFD", 0);
+    g_string_replace(allowed, "\xef\xbf\xbf", "\uFFFD", 0);
+    return g_markup_escape_text(allowed->str, -1);
+}
+
 static void append_svg_text(RafterCanvas *canvas, const RafterText *text, RafterPoint baseline)
 {
     static const char *const anchors[] = {"start", "middle", "end"};
@@ -73,7 +82,7 @@ static void append_svg_text(RafterCanvas *canvas, const RafterText *text, Rafter
     if (rafter_font_is_bold(text->font))
         g_string_append(svg, "\" font-weight=\"bold");
 
-    g_autofree char *escaped = g_markup_escape_text(text->text, -1);
+    g_autofree char *escaped = escape_for_xml(text->text);
     g_string_append_printf(svg, "\" font-size=\"%ld\" text-anchor=\"%s\" fill=\"#%02lx%02lx%02lx\">%s</text>\n",
                            lround(rafter_fonts_size(canvas->fonts, text->font)), anchors[text->align],
                            lround(text->colour.red * 255), lround(text->colour.green * 255),

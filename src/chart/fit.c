@@ -4,13 +4,15 @@
 
 /* In decades. The room beside the ridges is for the roofs' labels, and that below the dots for the zones'. */
 #define ROOM_BEFORE_RIDGES 0.9
-#define ROOM_AFTER_RIDGES 0.8
+#define ROOM_AFTER_RIDGES 0.9
 #define ROOM_BELOW_MAIN_ROOF 1.5
 #define ROOM_BELOW_DOTS 0.2
 #define LEAST_MARGIN 0.2
 #define LEAST_SPAN 1.5
 
+/* Of an axis. */
 #define MARGIN_FRACTION 0.09
+#define LABEL_FRACTION 0.05
 
 static const RafterRange no_range = {INFINITY, -INFINITY};
 
@@ -101,7 +103,11 @@ RafterView rafter_fit_selection(const RafterScene *scene, const RafterView *view
         return wider;
     reveal(&wider.x, scene->selected->decades.x);
     reveal(&wider.y, scene->selected->decades.y);
-    if (with_roof && scene->main_roof)
-        reveal(&wider.y, log10(scene->main_roof->value.value));
+    if (with_roof && scene->main_roof) {
+        double roof = log10(scene->main_roof->value.value);
+        reveal(&wider.y, roof);
+        if (roof + LABEL_FRACTION * (wider.y.high - wider.y.low) > wider.y.high)
+            wider.y.high = roof + MARGIN_FRACTION * (wider.y.high - wider.y.low);
+    }
     return rafter_view_clamp(&wider);
 }

@@ -6,6 +6,9 @@
 #include "chart/scene.h"
 #include "chart/view.h"
 
+/* The direction from a dot to its flag. */
+#define RAFTER_FLAG_ANGLE (-G_PI / 6)
+
 /* A dot in view. */
 typedef struct {
     const RafterDot *dot;

@@ -43,6 +43,8 @@ static Placement placement_at(const RafterMark *mark, RafterBox box, double angl
 
     /* Diagonals read best, and the right a little better than the left. */
     place.cost = length + 4 * fabs(cos(2 * angle)) + 1.5 * (1 - cos(angle)) + sin(angle) + 1;
+    if (mark->dot->verdict->above_roof && cos(angle - RAFTER_FLAG_ANGLE) > 0.7)
+        place.cost += COST_PIERCED_DOT;
     return place;
 }
 

@@ -49,7 +49,7 @@ static void draw_mark(const RafterFrame *frame, RafterCanvas *canvas, const Raft
     rafter_symbol_dot(canvas, theme, mark->centre, mark->radius, theme->weights[rafter_weight_of_share(dot->share)],
                       rafter_scene_is_foreign(frame->scene, dot));
     if (dot->verdict->above_roof)
-        rafter_symbol_flag(canvas, theme, rafter_point_move(mark->centre, -G_PI / 6, mark->radius + 8));
+        rafter_symbol_flag(canvas, theme, rafter_point_move(mark->centre, RAFTER_FLAG_ANGLE, mark->radius + 8));
 }
 
 static void draw(const RafterFrame *frame, RafterCanvas *canvas)

@@ -6,12 +6,10 @@
 
 #define END_MARGIN 4
 #define NEIGHBOUR_GAP 10
-#define LINE_GAP 2.5
+#define NEAR_ROOF_DISTANCE 5
 #define STEP 8
 
 /* Costs, in units of distance along the line from the favoured place. */
-#define COST_BELOW 150
-#define COST_ON_LINE 900
 #define COST_NEAR_ROOF 400
 #define COST_CROSSED_ROOF 1000
 #define COST_COVERED_DOT 120
@@ -19,11 +17,13 @@
 
 #define HOT_DOT_CLEARANCE 36
 
-typedef enum {
-    SIDE_ABOVE = -1,
-    SIDE_ON_LINE = 0,
-    SIDE_BELOW = 1,
-} Side;
+/* Where a label may stand across its line. The wider gap clears the ridges' marks. */
+typedef struct {
+    int side; /* Above the line, on it, or below it: -1, 0 or 1. */
+    double gap, cost;
+} Stand;
+
+static const Stand stands[] = {{-1, 2.5, 0}, {1, 2.5, 150}, {-1, 6.5, 250}, {1, 6.5, 400}, {0, 0, 900}};
 
 typedef struct {
     RafterBox box;
@@ -41,19 +41,18 @@ static gboolean is_near_hot_dot(const RafterFrame *frame, const RafterBox *box)
     return FALSE;
 }
 
-static void consider(const RafterFrame *frame, RafterBox box, Side side, double cost, Placement *best)
+static void consider(const RafterFrame *frame, RafterBox box, const Stand *stand, double cost, Placement *best)
 {
-    box.centre = rafter_point_move(box.centre, box.angle + G_PI_2, side * (box.height / 2 + LINE_GAP));
-    if (side != SIDE_ABOVE)
-        cost += side == SIDE_BELOW ? COST_BELOW : COST_ON_LINE;
+    box.centre = rafter_point_move(box.centre, box.angle + G_PI_2, stand->side * (box.height / 2 + stand->gap));
+    cost += stand->cost;
     if (cost >= best->cost || !rafter_frame_is_free(frame, &box))
         return;
 
     /* With another roof just beyond it, a label could be taken for that one's. */
     RafterBox beyond = box;
-    beyond.centre = rafter_point_move(box.centre, box.angle + G_PI_2, side * 2 * LINE_GAP);
+    beyond.centre = rafter_point_move(box.centre, box.angle + G_PI_2, stand->side * NEAR_ROOF_DISTANCE);
     guint crossed = rafter_frame_count_roofs(frame, &box);
-    cost += COST_CROSSED_ROOF * (side == SIDE_ON_LINE && crossed > 0 ? crossed - 1 : crossed);
+    cost += COST_CROSSED_ROOF * (stand->side == 0 && crossed > 0 ? crossed - 1 : crossed);
     cost += COST_NEAR_ROOF * (crossed == 0 && rafter_frame_count_roofs(frame, &beyond) > 0);
     cost += COST_COVERED_DOT * rafter_frame_count_marks(frame, &box);
     cost += COST_NEAR_HOT_DOT * is_near_hot_dot(frame, &box);
@@ -64,7 +63,6 @@ static void consider(const RafterFrame *frame, RafterBox box, Side side, double 
 /* Compute roofs are labelled at the right edge, and memory roofs near their middle. */
 static Placement find_place(const RafterFrame *frame, const RafterRoofLine *line, RafterBox box)
 {
-    static const Side sides[] = {SIDE_ABOVE, SIDE_BELOW, SIDE_ON_LINE};
     Placement best = {.cost = INFINITY};
     double first = END_MARGIN + box.width / 2, last = rafter_segment_length(line->segment) - first;
     double favoured = line->shown->roof->kind == RAFTER_ROOF_COMPUTE ? last : first + 0.45 * (last - first);
@@ -77,8 +75,8 @@ static Placement find_place(const RafterFrame *frame, const RafterRoofLine *line
         if (along < first || along > last)
             continue;
         box.centre = rafter_point_move(line->segment.from, box.angle, along);
-        for (guint i = 0; i < G_N_ELEMENTS(sides); i++)
-            consider(frame, box, sides[i], away, &best);
+        for (guint i = 0; i < G_N_ELEMENTS(stands); i++)
+            consider(frame, box, &stands[i], away, &best);
     }
     return best;
 }
