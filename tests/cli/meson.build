@@ -13,3 +13,12 @@ test('cli-report',
   protocol: 'tap',
   suite: 'system',
 )
+
+test('cli-plot',
+  executable('test-plot', 'test-plot.c', dependencies: chart_profiles_dep),
+  depends: rafter,
+  env: test_environment,
+  protocol: 'tap',
+  suite: 'system',
+  timeout: 120,
+)

@@ -1,0 +1,53 @@
+/* Drives a real window in this process, with pointer and key events that the X server delivers. */
+#pragma once
+
+#include "app/chart-view.h"
+#include "app/window.h"
+#include "chart/profiles.h"
+#include "support/support.h"
+
+typedef struct {
+    TestScratch *scratch;
+    RafterWindow *window;
+    RafterViewState *state;
+    RafterChartView *chart_view;
+    GtkColumnView *table;
+} Driver;
+
+typedef void (*DriverTest)(Driver *driver);
+
+/* The test gets an empty window, or is skipped if there is no display or no xdotool. */
+void driver_add_test(const char *path, DriverTest test);
+void driver_init(int *argc, char ***argv);
+
+/* Runs the main loop until the condition holds, and fails if it never does. */
+#define driver_wait_for(condition)                                                                                     \
+    for (gint64 deadline = driver_deadline(); !(condition);)                                                           \
+    driver_step(deadline, G_STRLOC ": " #condition)
+
+gint64 driver_deadline(void);
+void driver_step(gint64 deadline, const char *awaited);
+
+/* Takes the profile, and returns the path of its file in the scratch folder. */
+const char *driver_save(Driver *driver, const char *name, RafterProfile *profile);
+void driver_open(Driver *driver, const char *path);
+
+/* Takes the profile, and waits until it is drawn. */
+void driver_show(Driver *driver, RafterProfile *profile);
+
+/* Runs xdotool with these arguments, while the main loop runs. */
+void driver_xdotool(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* Waits for a window of any process whose title matches, and gives it the focus. */
+void driver_await_window(const char *pattern);
+
+/* Moves the pointer to a point of a widget of the window. */
+void driver_point(Driver *driver, gpointer widget, RafterPoint point);
+void driver_click(Driver *driver, gpointer widget);
+
+/* The first shown label that holds this text under `root`, or in any window if that is NULL; NULL if there is none. */
+GtkWidget *driver_find_label(gpointer root, const char *text);
+GtkWidget *driver_find_type(gpointer root, GType type);
+
+RafterChart *driver_chart(Driver *driver);
+const RafterVerdict *driver_row(Driver *driver, const char *function);

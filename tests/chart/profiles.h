@@ -1,0 +1,24 @@
+/* Profiles with round numbers, for the tests of the chart, of `rafter plot` and of the window. */
+#pragma once
+
+#include "chart/chart.h"
+
+/* For one thread: L1 400, L2 200, L3 100 and DRAM 20 GB/s; FP64 vector FMA 40, FP64 scalar add 5 and FP32 vector FMA
+ * 80 GFLOP/s. For four threads, four times as much. No loops. */
+RafterProfile *profile_of_machine(void);
+
+/* Adds a loop of FP64 vector FMAs on one thread, at line 10 of /home/someone/work/kernels.c. */
+RafterLoop *profile_add_loop(RafterProfile *profile, const char *function, double seconds, double intensity,
+                             double flops_per_second);
+
+/* A run of /home/someone/work/solver with the loops "triad" (60 % of the time), "product" (30 %), "parallel" (7 %, on
+ * four threads), "outlier" (1 %, far to the lower left) and "parse" (2 %, no arithmetic). */
+RafterProfile *profile_of_solver(void);
+
+const RafterVerdict *analysis_find(const RafterAnalysis *analysis, const char *function);
+
+/* At 900 by 600. */
+RafterChart *chart_of(const RafterAnalysis *analysis);
+
+/* The place of a row's dot, which may be out of view. */
+RafterPoint chart_locate(RafterChart *chart, const RafterVerdict *row);

@@ -1,0 +1,139 @@
+/* rafter plot, as a user runs it. */
+#include "chart/profiles.h"
+#include "model/file.h"
+#include "support/support.h"
+
+static void save(TestScratch *scratch, const char *name, RafterProfile *profile)
+{
+    g_autoptr(GError) error = NULL;
+    rafter_profile_save(profile, test_scratch_file(scratch, name), &error);
+    g_assert_no_error(error);
+    rafter_profile_free(profile);
+}
+
+static TestScratch *scratch_with_profile(void)
+{
+    TestScratch *scratch = test_scratch_new();
+    save(scratch, "profile.rafter", profile_of_solver());
+    return scratch;
+}
+
+/* Takes the result. */
+static void assert_ended(TestResult *result, int status, const char *message)
+{
+    test_assert_contains(result->errors, message);
+    g_assert_cmpint(result->status, ==, status);
+    g_assert_cmpstr(result->output, ==, "");
+    test_result_free(result);
+}
+
+static void assert_file_has(TestScratch *scratch, const char *name, const char *part)
+{
+    g_autofree char *text = test_read_file(test_scratch_file(scratch, name));
+    test_assert_contains(text, part);
+}
+
+static void assert_png_size(const char *path, int width, int height)
+{
+    cairo_surface_t *image = cairo_image_surface_create_from_png(path);
+    g_assert_cmpint(cairo_image_surface_get_width(image), ==, width);
+    g_assert_cmpint(cairo_image_surface_get_height(image), ==, height);
+    cairo_surface_destroy(image);
+}
+
+static gboolean skip_without(const char *program)
+{
+    g_autofree char *path = g_find_program_in_path(program);
+    if (!path)
+        g_test_skip_printf("%s is not installed", program);
+    return !path;
+}
+
+static void test_png(void)
+{
+    g_autoptr(TestScratch) scratch = scratch_with_profile();
+    assert_ended(test_run_rafter(scratch, "plot", "-o", "chart.PNG", "--size", "640x400"), 0, "");
+    assert_png_size(test_scratch_file(scratch, "chart.PNG"), 1280, 800);
+}
+
+static void test_svg_renders(void)
+{
+    if (skip_without("rsvg-convert"))
+        return;
+    g_autoptr(TestScratch) scratch = scratch_with_profile();
+    assert_ended(test_run_rafter(scratch, "plot", "profile.rafter", "-o", "chart.svg"), 0, "");
+    assert_ended(test_run(scratch, (const char *const[]){"rsvg-convert", "-o", "seen.png", "chart.svg", NULL}), 0, "");
+    assert_png_size(test_scratch_file(scratch, "seen.png"), 900, 580);
+}
+
+static void test_pdf_has_real_text(void)
+{
+    if (skip_without("pdftotext"))
+        return;
+    g_autoptr(TestScratch) scratch = scratch_with_profile();
+    assert_ended(test_run_rafter(scratch, "plot", "-o", "chart.pdf"), 0, "");
+    g_autoptr(TestResult) text = test_run(scratch, (const char *const[]){"pdftotext", "chart.pdf", "-", NULL});
+    test_assert_contains(text->output, "triad");
+    test_assert_contains(text->output, "FP64 vector FMA: 40.0 GFLOP/s");
+    test_assert_contains(text->output, "Performance (FLOP/s)");
+    g_assert_null(strstr(text->output, "someone"));
+}
+
+static void test_options(void)
+{
+    g_autoptr(TestScratch) scratch = test_scratch_new();
+    RafterProfile *profile = profile_of_solver();
+    profile_add_loop(profile, "triad", 2, 0.5, 2e9)->line = 20;
+    g_ptr_array_set_size(profile->machine->roofs, 0);
+    rafter_warnings_add(&profile->warnings, "runs-differ", "The runs differ.");
+    save(scratch, "loops.rafter", profile);
+    save(scratch, "machine.rafter", profile_of_machine());
+
+    assert_ended(test_run_rafter(scratch, "plot", "loops.rafter", "-o", "a.svg"), 0, "The runs differ.");
+    assert_file_has(scratch, "a.svg", "No roofs");
+    assert_file_has(scratch, "a.svg", ">triad:20<");
+
+    assert_ended(test_run_rafter(scratch, "plot", "loops.rafter", "-o", "a.svg", "--machine", "machine.rafter", "--by",
+                                 "function"),
+                 0, "");
+    assert_file_has(scratch, "a.svg", ">DRAM: 20.0 GB/s<");
+    assert_file_has(scratch, "a.svg", ">triad<");
+
+    assert_ended(test_run_rafter(scratch, "plot", "machine.rafter", "-o", "a.svg", "--all-roofs"), 0, "");
+    assert_file_has(scratch, "a.svg", ">FP64 scalar add: 20.0 GFLOP/s<");
+}
+
+static void test_wrong_usage(void)
+{
+    g_autoptr(TestScratch) scratch = scratch_with_profile();
+    assert_ended(test_run_rafter(scratch, "plot"), 2, "-o");
+    assert_ended(test_run_rafter(scratch, "plot", "-o", "profile.rafter"), 2, ".svg, .pdf or .png");
+    assert_ended(test_run_rafter(scratch, "plot", "-o", "a.svg", "--by", "line"), 2, "line");
+
+    const char *const sizes[] = {"", "800", "800x", "10x10", "99999x600", "-800x600", "800x600x2"};
+    for (guint i = 0; i < G_N_ELEMENTS(sizes); i++)
+        assert_ended(test_run_rafter(scratch, "plot", "-o", "a.svg", "--size", sizes[i]), 2, "WIDTHxHEIGHT");
+    g_assert_false(g_file_test(test_scratch_file(scratch, "a.svg"), G_FILE_TEST_EXISTS));
+}
+
+static void test_failure_loses_nothing(void)
+{
+    g_autoptr(TestScratch) scratch = scratch_with_profile();
+    test_scratch_write(scratch, "damaged.rafter", "{\"format\": \"rafter\", ");
+    test_scratch_write(scratch, "chart.svg", "the chart before");
+    assert_ended(test_run_rafter(scratch, "plot", "damaged.rafter", "-o", "chart.svg"), 1, "damaged.rafter");
+    assert_file_has(scratch, "chart.svg", "the chart before");
+    assert_ended(test_run_rafter(scratch, "plot", "-o", "absent/chart.svg"), 1, "absent/chart.svg");
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/cli/plot/png", test_png);
+    g_test_add_func("/cli/plot/svg-renders", test_svg_renders);
+    g_test_add_func("/cli/plot/pdf-has-real-text", test_pdf_has_real_text);
+    g_test_add_func("/cli/plot/options", test_options);
+    g_test_add_func("/cli/plot/wrong-usage", test_wrong_usage);
+    g_test_add_func("/cli/plot/failure-loses-nothing", test_failure_loses_nothing);
+    return g_test_run();
+}
