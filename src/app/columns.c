@@ -116,7 +116,7 @@ static char *format_number(RafterFigure figure)
 const RafterColumn rafter_columns[RAFTER_N_COLUMNS] = {
     [RAFTER_COLUMN_NAME] = {N_("Name"), N_("A loop, or a function’s code outside its loops"), 14, TRUE,
                             .text = name_text, .more = full_name},
-    [RAFTER_COLUMN_SOURCE] = {N_("Source"), N_("Its file and line; without debug information, its module"), 14,
+    [RAFTER_COLUMN_SOURCE] = {N_("Source"), N_("Its file and line; without debug information, its module"), 12, TRUE,
                               .text = source_text, .more = full_source},
     [RAFTER_COLUMN_TIME] = {N_("Time"), N_("Its own time, without inner loops and the functions it calls"), 7,
                             .figure = time_of, .format = format_seconds},

@@ -7,6 +7,7 @@
 #define FITTED_SHARE 0.95
 #define MOST_HOT_DOTS 12
 #define LEAST_HOT_SHARE 0.01 /* Of the plotted time. */
+#define LESSER_FRACTION 0.25
 #define LEAST_UNCERTAIN_SPREAD 0.05
 #define MOST_FUNCTION_CHARACTERS 28
 #define MOST_NAME_CHARACTERS 38
@@ -76,10 +77,12 @@ static void mark_namesakes(GArray *dots)
         if (!dot->verdict->loop->function)
             continue;
         char *function = rafter_text_short_name(dot->verdict->loop->function, MOST_FUNCTION_CHARACTERS);
-        RafterDot *other = g_hash_table_lookup(by_function, function);
-        if (other)
-            dot->namesake = other->namesake = TRUE;
-        g_hash_table_insert(by_function, function, dot);
+        RafterDot *heaviest = g_hash_table_lookup(by_function, function);
+        g_hash_table_insert(by_function, function, heaviest ? heaviest : dot);
+        if (!heaviest)
+            continue;
+        dot->namesake = heaviest->namesake = TRUE;
+        dot->lesser = dot->verdict->loop->line == 0 && dot->share < LESSER_FRACTION * heaviest->share;
     }
 }
 

@@ -15,9 +15,10 @@ typedef struct {
     RafterPoint error; /* In decades; 0 where the figure is certain enough to need no bar. */
     double share;      /* Of all rows' time. */
     gboolean fitted;   /* Among those that hold 95 % of the plotted time. */
-    gboolean hot;      /* Named, and never covered by a label. */
+    gboolean hot;      /* Never covered by a label, and named unless it is lesser. */
     gboolean absurd;   /* No machine gives such figures, so no view is fitted to it. */
     gboolean namesake; /* Another dot lies in a function of the same name. */
+    gboolean lesser;   /* A much heavier namesake speaks for it, since it has no line to be named by. */
 } RafterDot;
 
 /* The level whose bytes most rows with a dot know; the fastest, if they are equal. */

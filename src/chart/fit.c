@@ -6,6 +6,7 @@
 #define ROOM_BEFORE_RIDGES 0.9
 #define ROOM_AFTER_RIDGES 0.9
 #define ROOM_BELOW_MAIN_ROOF 1.5
+#define ROOM_ABOVE_ROOFS 0.08
 #define ROOM_BELOW_DOTS 0.2
 #define LEAST_MARGIN 0.2
 #define LEAST_SPAN 1.5
@@ -62,10 +63,12 @@ static void include_roofs(RafterView *view, const RafterScene *scene)
 {
     for (guint i = 0; i < scene->roofs->len; i++) {
         const RafterShownRoof *shown = &g_array_index(scene->roofs, RafterShownRoof, i);
-        if (shown->roof->kind == RAFTER_ROOF_COMPUTE)
+        if (shown->roof->kind == RAFTER_ROOF_COMPUTE) {
             include(&view->y, shown->decades);
-        else if (!scene->main_roof)
+            include(&view->y, shown->decades + ROOM_ABOVE_ROOFS);
+        } else if (!scene->main_roof) {
             include(&view->y, shown->decades + (view->x.low + view->x.high) / 2);
+        }
     }
 }
 

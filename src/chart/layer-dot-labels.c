@@ -9,6 +9,7 @@
 
 /* When a zoom leaves no more dots than this in view, the light ones are named too. */
 #define MOST_DOTS_ALL_NAMED 8
+#define CLOSE_VIEW_DECADES 1.2
 
 /* Costs, in units of leader length. */
 #define COST_CROSSED_ROOF 45
@@ -128,6 +129,15 @@ static double place_label(RafterFrame *frame, const RafterMark *mark)
     return place.cost;
 }
 
+static gboolean is_named(const RafterFrame *frame, const RafterDot *dot)
+{
+    if (dot == frame->scene->selected)
+        return TRUE;
+    if (dot->lesser && frame->view.x.high - frame->view.x.low > CLOSE_VIEW_DECADES)
+        return FALSE;
+    return dot->hot || frame->marks->len <= MOST_DOTS_ALL_NAMED;
+}
+
 static int compare_along(gconstpointer a, gconstpointer b, gpointer direction)
 {
     const RafterMark *first = *(const RafterMark *const *)a, *second = *(const RafterMark *const *)b;
@@ -154,11 +164,11 @@ static double place_in_order(RafterFrame *frame, guint first_label, GPtrArray *m
 static void arrange(RafterFrame *frame)
 {
     static const RafterPoint orders[] = {{0, 0}, {0, 1}, {0, -1}, {1, 0}, {-1, 0}};
-    gboolean name_all = frame->marks->len <= MOST_DOTS_ALL_NAMED;
+
     g_autoptr(GPtrArray) marks = g_ptr_array_new();
     for (guint i = 0; i < frame->marks->len; i++) {
         RafterMark *mark = &g_array_index(frame->marks, RafterMark, i);
-        if (name_all || mark->dot->hot || mark->dot == frame->scene->selected)
+        if (is_named(frame, mark->dot))
             g_ptr_array_add(marks, mark);
     }
 

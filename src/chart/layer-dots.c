@@ -6,6 +6,9 @@
 
 #define HIT_MARGIN 4
 
+/* In a crowd, more bars than these hide the dots. A lighter dot shows its own under the pointer. */
+#define MOST_DOTS_WITH_BARS 100
+
 static void arrange(RafterFrame *frame)
 {
     for (guint i = 0; i < frame->scene->dots->len; i++) {
@@ -57,6 +60,8 @@ static void draw(const RafterFrame *frame, RafterCanvas *canvas)
     const RafterMark *marks = (const RafterMark *)frame->marks->data;
     guint count = frame->marks->len, hot = 0;
     for (guint i = 0; i < count; i++) {
+        if (i >= MOST_DOTS_WITH_BARS && !stands_out(frame, marks[i].dot))
+            continue;
         draw_error_bar(frame, canvas, &marks[i], (RafterPoint){marks[i].dot->error.x, 0});
         draw_error_bar(frame, canvas, &marks[i], (RafterPoint){0, marks[i].dot->error.y});
         hot += marks[i].dot->hot;

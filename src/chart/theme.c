@@ -19,7 +19,7 @@ static const RafterTheme light_theme = {
     .compute_roof = RGB(0x3a404a),
     .levels = {RGB(0x0072b2), RGB(0x008561), RGB(0xb04f88), RGB(0xc45500)},
     .weights = {RGB(0xe5343a), RGB(0xf8c630), RGB(0x7cc796)},
-    .zones = {RGBA(0x3584e4, 0.085), RGBA(0x8a7fb0, 0.055), RGBA(0xf0a020, 0.085)},
+    .zones = {RGBA(0x3584e4, 0.085), RGBA(0x8f6fd0, 0.06), RGBA(0xf0a020, 0.085)},
 };
 
 static const RafterTheme dark_theme = {

@@ -212,6 +212,31 @@ static void test_names(void)
     }
 }
 
+static gboolean is_labelled(const Subject *subject, const RafterLoop *loop)
+{
+    const GArray *labels = rafter_chart_get_frame(subject->chart)->labels;
+    for (guint i = 0; i < labels->len; i++) {
+        const RafterVerdict *verdict = g_array_index(labels, RafterLabel, i).subject.verdict;
+        if (verdict && verdict->loop == loop)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static void test_lesser_namesakes(void)
+{
+    RafterProfile *profile = profile_of_machine();
+    RafterLoop *body = profile_add_loop(profile, "dgemm", 9, 0.75, 35e9),
+               *tail = profile_add_loop(profile, "dgemm", 1, 0.5, 20e9);
+    body->line = tail->line = 0;
+    g_auto(Subject) subject = subject_of(profile);
+    g_assert_true(is_labelled(&subject, body));
+    g_assert_false(is_labelled(&subject, tail));
+
+    rafter_chart_set_view(subject.chart, &(RafterView){{-0.7, 0.3}, {10, 11}});
+    g_assert_true(is_labelled(&subject, tail));
+}
+
 static void assert_gap(RafterProfile *profile, const char *expected)
 {
     g_auto(Subject) subject = subject_of(profile);
@@ -257,6 +282,7 @@ int main(int argc, char **argv)
     g_test_add_func("/chart/scene/hits", test_hits);
     g_test_add_func("/chart/scene/doubtful-dots", test_doubtful_dots);
     g_test_add_func("/chart/scene/names", test_names);
+    g_test_add_func("/chart/scene/lesser-namesakes", test_lesser_namesakes);
     g_test_add_func("/chart/scene/what-is-missing", test_what_is_missing);
     return g_test_run();
 }
