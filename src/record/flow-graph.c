@@ -150,7 +150,8 @@ static void find_head(Finder *self, RafterMachineLoop *loop, gint index, const G
 static void cut_back_edges(Finder *self, RafterMachineLoop *loop, const GArray *cycle)
 {
     g_autoptr(GPtrArray) back_edges = g_ptr_array_new();
-    RafterEdge *rarest = NULL;
+    gint64 least = G_MAXINT64;
+    guint rarest = 0;
 
     for (guint i = 0; i < cycle->len; i++) {
         const guint node = g_array_index(cycle, guint, i);
@@ -158,13 +159,16 @@ static void cut_back_edges(Finder *self, RafterMachineLoop *loop, const GArray *
             RafterEdge *edge = rafter_edges_get(self->edges, j);
             if (edge->is_cut || edge->to != loop->head)
                 continue;
+            if (edge->count < least) {
+                least = edge->count;
+                rarest = back_edges->len;
+            }
             g_ptr_array_add(back_edges, edge);
-            rarest = rarest && rarest->count <= edge->count ? rarest : edge;
         }
     }
     for (guint i = 0; i < back_edges->len; i++) {
         RafterEdge *edge = back_edges->pdata[i];
-        if (edge == rarest || !self->split_heads || back_edges->len > MAX_SPLIT_BACK_EDGES) {
+        if (i == rarest || !self->split_heads || back_edges->len > MAX_SPLIT_BACK_EDGES) {
             edge->is_cut = TRUE;
             loop->repeats += edge->count;
         }

@@ -41,6 +41,9 @@ void rafter_tally_finish(RafterLoop *row)
 {
     double most = -1;
 
+    /* All instructions of an outer loop can belong to its inner ones. */
+    rafter_tally_site((RafterAccount){row, RAFTER_NO_PART}, &(RafterSite){0});
+
     for (guint i = 0; row->parts && i < row->parts->len; i++) {
         const RafterLoopPart *part = &g_array_index(row->parts, RafterLoopPart, i);
         const double work = part->counts.flops.value + part->counts.instructions.value;

@@ -95,7 +95,7 @@ static void copy_relocated(RafterEmitter *emitter, const RafterInstruction *inst
 /* Leaves the mask's bits in rax. */
 static void emit_mask_read(RafterEmitter *emitter, const RafterUnits *units)
 {
-    const guint number = ZydisRegisterGetId(units->mask), modrm = 0xc0 | (number & 7);
+    const guint number = (guint8)ZydisRegisterGetId(units->mask), modrm = 0xc0 | (number & 7);
     const ZydisRegisterClass class = ZydisRegisterGetClass(units->mask);
 
     if (units->kind == RAFTER_UNITS_MASK_REGISTER && units->lanes <= 16)

@@ -164,7 +164,7 @@ static void emit_source_check(Translator *self)
     static const guint8 loads[][2] = {[1] = {0x40, 0xa0}, [2] = {0x66, 0xa1}, [4] = {0x40, 0xa1}, [8] = {0x48, 0xa1}};
     RafterEmitter *emitter = &self->emitter;
     const RafterBlock *block = current_block(self);
-    const guint width = 1U << g_bit_nth_msf(MIN(block->length, 8), -1);
+    const guint width = block->length >= 8 ? 8 : block->length >= 4 ? 4 : MIN(block->length, 2);
 
     rafter_emit_spill(emitter);
     if (width < 4)
