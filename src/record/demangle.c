@@ -10,9 +10,8 @@
 static gsize find_suffix(const char *symbol)
 {
     static const char *const suffixes[] = {
-        "@",      "._omp_fn.",    ".omp_outlined", ".constprop.", ".isra.",   ".part.",   ".cold",
-        ".llvm.", ".specialized", ".lto_priv.",    ".localalias", "._loopfn", ".__uniq.", ".simdclone.",
-        ".arch_", ".default",     ".avx",          ".sse",        ".fma",
+        "@",      "._omp_fn.",     ".omp_outlined", ".constprop.", ".isra.",    ".part.",   ".cold",
+        ".llvm.", ".specialized.", ".lto_priv.",    ".localalias", "._loopfn.", ".__uniq.", ".simdclone.",
     };
     gsize length = strlen(symbol);
 

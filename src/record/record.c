@@ -128,7 +128,7 @@ gboolean rafter_record_check(const RafterRecordOptions *options, GError **error)
 RafterProfile *rafter_record(const RafterRecordOptions *options, GCancellable *cancellable, RafterProgressFunc progress,
                              gpointer user_data, GError **error)
 {
-    const gboolean can_count = rafter_counter_is_available() && !options->times_only;
+    const gboolean can_count = rafter_counter_is_available();
     const gboolean single_run = can_count && options->single_run, two_runs = can_count && !single_run;
     g_autoptr(RafterModules) modules = rafter_modules_new();
     g_autoptr(RafterInput) input = two_runs ? rafter_input_new(error) : NULL;

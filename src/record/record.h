@@ -17,7 +17,6 @@ typedef struct {
     char *const *command;
     RafterSamplerChoice sampler;
     gboolean single_run;
-    gboolean times_only; /* Always so on architectures without a translator. */
 
     const sigset_t *signal_mask; /* For the program; NULL for the calling thread's. */
 

@@ -51,6 +51,11 @@ static void test_real_output(void)
 
     g_assert_cmpint(probe->status, ==, 0);
     assert_valid(scratch, "machine.rafter");
+
+    g_autoptr(TestResult) record =
+        test_run_rafter(scratch, "record", "--machine", "machine.rafter", "--", test_rafter_path(), "--version");
+    g_assert_cmpint(record->status, ==, 0);
+    assert_valid(scratch, "profile.rafter");
 }
 
 static void test_refuses_damage(void)

@@ -1,3 +1,17 @@
+record_unit_tests = {
+  'assemble': files('test-assemble.c'),
+  'flow-graph': files('test-flow-graph.c'),
+  'names': files('test-names.c'),
+}
+if can_count
+  record_unit_tests += {'instructions': files('test-instructions.c', 'instructions.S')}
+endif
+foreach name, sources : record_unit_tests
+  test(name, executable('test-' + name, sources, dependencies: record_dep),
+    env: test_environment, protocol: 'tap', suite: 'unit',
+  )
+endforeach
+
 subdir('programs')
 test('known-answers',
   executable('test-known-answers', 'test-known-answers.c', 'recorded-run.c', dependencies: [model_dep, support_dep]),

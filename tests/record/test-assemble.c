@@ -1,0 +1,226 @@
+/* From made-up samples and counts to rows, times and warnings. */
+#include "record/assemble.h"
+#include "record/mappings.h"
+#include "record/times.h"
+
+static const double period = 0.001;
+
+/* One thread's samples, once a period, with a phase of its own. */
+static void add_samples(GArray *samples, guint thread, guint start, guint count, RafterSample model)
+{
+    for (guint i = 0; i < count; i++) {
+        model.thread = thread;
+        model.seconds = (float)period;
+        model.time = 100 + (start + i + 0.13 * (thread % 7)) * period;
+        g_array_append_val(samples, model);
+    }
+}
+
+static int compare_times(gconstpointer first, gconstpointer second)
+{
+    const RafterSample *a = first, *b = second;
+    return (a->time > b->time) - (a->time < b->time);
+}
+
+/* Takes the samples, which are all of one loop. */
+static void assert_time(GArray *samples, guint cpus, guint threads, double seconds)
+{
+    g_autoptr(GArray) indices = g_array_new(FALSE, FALSE, sizeof(guint));
+    RafterCounts counts = {0};
+
+    g_array_sort(samples, compare_times);
+    for (guint i = 0; i < samples->len; i++)
+        g_array_append_val(indices, i);
+
+    RafterTimes *times = rafter_times_new(samples, cpus);
+    g_assert_cmpuint(rafter_times_measure(times, indices, &counts), ==, threads);
+    g_assert_cmpfloat_with_epsilon(counts.seconds.value, seconds, 1e-6);
+    g_assert_cmpfloat_with_epsilon(counts.cpu_seconds.value, samples->len * period, 1e-6);
+    g_assert_cmpfloat(counts.seconds.spread, >, 0);
+    rafter_times_free(times);
+    g_array_unref(samples);
+}
+
+static GArray *new_samples(void)
+{
+    return g_array_new(FALSE, FALSE, sizeof(RafterSample));
+}
+
+static void test_unbalanced_threads(void)
+{
+    GArray *samples = new_samples();
+
+    add_samples(samples, 0, 0, 300, (RafterSample){0});
+    add_samples(samples, 1, 0, 100, (RafterSample){0});
+    add_samples(samples, 2, 0, 100, (RafterSample){0});
+    assert_time(samples, 8, 3, 0.3);
+}
+
+static void test_threads_in_turn(void)
+{
+    GArray *samples = new_samples();
+
+    for (guint thread = 0; thread < 20; thread++)
+        add_samples(samples, thread, thread * 6, 5, (RafterSample){0});
+    assert_time(samples, 8, 1, 0.1);
+}
+
+/* As under Python's lock: both threads span the whole run, but one runs at a time. */
+static void test_threads_taking_turns(void)
+{
+    GArray *samples = new_samples();
+
+    for (guint turn = 0; turn < 10; turn++)
+        add_samples(samples, turn % 2, turn * 50, 50, (RafterSample){0});
+    assert_time(samples, 8, 1, 0.5);
+}
+
+static void test_more_threads_than_cpus(void)
+{
+    GArray *samples = new_samples();
+
+    for (guint turn = 0; turn < 20; turn++)
+        add_samples(samples, turn % 4, turn / 2 * 10, 10, (RafterSample){0});
+    assert_time(samples, 2, 2, 0.1);
+}
+
+typedef struct {
+    RafterModules *modules;
+    RafterProfile *profile;
+    RafterTrace timed, counted;
+    RafterSample in_counted_code, elsewhere;
+} Runs;
+
+/* One module has an FMA that ran a million times, and the other ran nothing. */
+static void set_up(Runs *runs, gconstpointer data)
+{
+    runs->modules = rafter_modules_new();
+    runs->profile = rafter_profile_new();
+    runs->profile->run = rafter_run_new();
+    runs->timed = (RafterTrace){.samples = new_samples(), .wall_seconds = 1, .user_seconds = 0.2};
+    runs->counted = (RafterTrace){.samples = new_samples()};
+    runs->in_counted_code = (RafterSample){{rafter_modules_obtain(runs->modules, "/nowhere/first"), 16}, .counted = 1};
+    runs->elsewhere = (RafterSample){{rafter_modules_obtain(runs->modules, "/nowhere/second (deleted)"), 16}};
+
+    RafterSite *site = rafter_module_obtain_site(runs->in_counted_code.location.module, 16, 0);
+    site->length = 5;
+    site->executions = 1000000;
+    site->cost = (RafterCost){{8, 32, 0}, {0}, RAFTER_PRECISION_FP64, RAFTER_OPERATION_FMA, 4};
+    add_samples(runs->timed.samples, 0, 0, 200, (RafterSample){runs->in_counted_code.location});
+    add_samples(runs->counted.samples, 0, 0, 250, runs->in_counted_code);
+}
+
+static void tear_down(Runs *runs, gconstpointer data)
+{
+    g_array_unref(runs->timed.samples);
+    g_array_unref(runs->counted.samples);
+    rafter_profile_free(runs->profile);
+    rafter_modules_free(runs->modules);
+}
+
+static const RafterLoop *get_row(const Runs *runs, guint index, const char *name)
+{
+    g_assert_cmpuint(index, <, runs->profile->loops->len);
+    const RafterLoop *row = runs->profile->loops->pdata[index];
+    g_assert_cmpstr(row->name, ==, name);
+    return row;
+}
+
+static void test_runs_agree(Runs *runs, gconstpointer data)
+{
+    rafter_assemble(runs->profile, runs->modules, &runs->timed, &runs->counted);
+
+    const RafterCounts *counts = &get_row(runs, 0, "first")->counts;
+    g_assert_cmpfloat(counts->flops.value, ==, 8e6);
+    g_assert_cmpint(counts->flops.origin, ==, RAFTER_ORIGIN_MEASURED);
+    g_assert_cmpfloat(counts->bytes[RAFTER_LEVEL_L1].value, ==, 32e6);
+    g_assert_false(rafter_figure_is_known(counts->bytes[RAFTER_LEVEL_DRAM]));
+    g_assert_cmpfloat_with_epsilon(counts->seconds.value, 0.2, 1e-6);
+    g_assert_cmpfloat_with_epsilon(runs->profile->run->idle_seconds.value, 0.8, 1e-6);
+    g_assert_null(runs->profile->warnings);
+}
+
+static void test_runs_differ(Runs *runs, gconstpointer data)
+{
+    add_samples(runs->timed.samples, 0, 200, 200, runs->elsewhere);
+    rafter_assemble(runs->profile, runs->modules, &runs->timed, &runs->counted);
+
+    const RafterWarning *warning = rafter_warnings_find(runs->profile->warnings, "runs-differ");
+    g_assert_nonnull(warning);
+    g_assert_cmpfloat_with_epsilon(warning->share.value, 0.5, 1e-6);
+    g_assert_null(get_row(runs, 0, "first")->warnings);
+    g_assert_false(rafter_figure_is_known(get_row(runs, 1, "second")->counts.flops));
+}
+
+static void test_endings_differ(Runs *runs, gconstpointer data)
+{
+    runs->counted.exit_status = 1;
+    rafter_assemble(runs->profile, runs->modules, &runs->timed, &runs->counted);
+    g_assert_nonnull(rafter_warnings_find(runs->profile->warnings, "runs-differ"));
+    g_assert_cmpint(get_row(runs, 0, "first")->counts.flops.origin, ==, RAFTER_ORIGIN_ESTIMATED);
+}
+
+static void test_gap(Runs *runs, gconstpointer data)
+{
+    runs->counted.gap = "A reason.";
+    add_samples(runs->counted.samples, 0, 250, 750, (RafterSample){runs->in_counted_code.location});
+    rafter_assemble(runs->profile, runs->modules, &runs->timed, &runs->counted);
+
+    const RafterWarning *warning = rafter_warnings_find(runs->profile->warnings, "not-counted");
+    g_assert_nonnull(warning);
+    g_assert_cmpfloat_with_epsilon(warning->share.value, 0.75, 1e-6);
+    g_assert_false(rafter_figure_is_known(get_row(runs, 0, "first")->counts.flops));
+    g_assert_true(rafter_figure_is_known(get_row(runs, 0, "first")->counts.seconds));
+}
+
+static void test_single_run(Runs *runs, gconstpointer data)
+{
+    rafter_assemble(runs->profile, runs->modules, &runs->counted, &runs->counted);
+    g_assert_cmpint(get_row(runs, 0, "first")->counts.seconds.origin, ==, RAFTER_ORIGIN_ESTIMATED);
+    g_assert_cmpint(get_row(runs, 0, "first")->counts.flops.origin, ==, RAFTER_ORIGIN_MEASURED);
+}
+
+static void test_times_only(Runs *runs, gconstpointer data)
+{
+    rafter_modules_forget_sites(runs->modules);
+    rafter_assemble(runs->profile, runs->modules, &runs->timed, NULL);
+    g_assert_cmpfloat_with_epsilon(get_row(runs, 0, "first")->counts.seconds.value, 0.2, 1e-6);
+    g_assert_false(rafter_figure_is_known(rafter_profile_total(runs->profile).flops));
+}
+
+static void test_samples_missing(Runs *runs, gconstpointer data)
+{
+    runs->timed.user_seconds = 0.8;
+    rafter_assemble(runs->profile, runs->modules, &runs->timed, &runs->counted);
+    g_assert_nonnull(rafter_warnings_find(runs->profile->warnings, "samples-missing"));
+}
+
+static void test_mapping_within_another(Runs *runs, gconstpointer data)
+{
+    g_autoptr(GArray) mappings = rafter_mappings_new();
+
+    rafter_mappings_add(mappings, &(RafterMapping){0x1000, 0x5000, runs->elsewhere.location});
+    rafter_mappings_add(mappings, &(RafterMapping){0x2000, 0x3000});
+    g_assert_cmpuint(mappings->len, ==, 3);
+    g_assert_null(rafter_mappings_find_code(mappings, 0x2000, 0x3000));
+    g_assert_cmpuint(rafter_mapping_locate(rafter_mappings_find_code(mappings, 0x2fff, 0x3001), 0x3004).offset, ==,
+                     16 + 0x2004);
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/times/unbalanced-threads", test_unbalanced_threads);
+    g_test_add_func("/times/threads-in-turn", test_threads_in_turn);
+    g_test_add_func("/times/threads-taking-turns", test_threads_taking_turns);
+    g_test_add_func("/times/more-threads-than-cpus", test_more_threads_than_cpus);
+    g_test_add("/assemble/runs-agree", Runs, NULL, set_up, test_runs_agree, tear_down);
+    g_test_add("/assemble/runs-differ", Runs, NULL, set_up, test_runs_differ, tear_down);
+    g_test_add("/assemble/endings-differ", Runs, NULL, set_up, test_endings_differ, tear_down);
+    g_test_add("/assemble/gap", Runs, NULL, set_up, test_gap, tear_down);
+    g_test_add("/assemble/single-run", Runs, NULL, set_up, test_single_run, tear_down);
+    g_test_add("/assemble/times-only", Runs, NULL, set_up, test_times_only, tear_down);
+    g_test_add("/assemble/samples-missing", Runs, NULL, set_up, test_samples_missing, tear_down);
+    g_test_add("/mappings/one-within-another", Runs, NULL, set_up, test_mapping_within_another, tear_down);
+    return g_test_run();
+}
