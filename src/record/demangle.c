@@ -6,6 +6,17 @@
 #define HAVE_DECL_BASENAME 1
 #include <libiberty/demangle.h>
 
+/* A nested function, such as a contained procedure in Fortran, gets a number, and a clone for one instruction set gets
+ * that set's name. */
+static gboolean is_variant(const char *word)
+{
+    static const char *const targets[] = {"default", "fma", "fma4", "popcnt", "bmi", "bmi2", NULL};
+
+    return word[strspn(word, "0123456789")] == '\0' || g_strv_contains(targets, word) ||
+           g_str_has_prefix(word, "arch_") || g_str_has_prefix(word, "avx") || g_str_has_prefix(word, "sse") ||
+           g_str_has_prefix(word, "ssse");
+}
+
 /* Go has dots in its names, so only these count as the start of a suffix. */
 static gsize find_suffix(const char *symbol)
 {
@@ -21,11 +32,9 @@ static gsize find_suffix(const char *symbol)
             length = MIN(length, (gsize)(found - symbol));
     }
 
-    /* A nested function, such as a contained procedure in Fortran, gets a number. */
     const char *dot = g_strrstr_len(symbol, (gssize)length, ".");
-    if (dot && dot != symbol && dot + 1 + strspn(dot + 1, "0123456789") == symbol + length)
-        length = dot - symbol;
-    return length;
+    g_autofree char *last = dot && dot != symbol ? g_strndup(dot + 1, symbol + length - (dot + 1)) : NULL;
+    return last && is_variant(last) ? (gsize)(dot - symbol) : length;
 }
 
 /* "__kernels_MOD_triad" */

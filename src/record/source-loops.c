@@ -4,6 +4,7 @@
 
 typedef struct {
     RafterSourceLoops *result;
+    const RafterSite *const *sites;
     guint n_sites;
     RafterPlace *places;
     GHashTable *owners; /* Owner: a set. */
@@ -108,6 +109,32 @@ static gint find_owner(const Matcher *self, guint site, gint enclosing)
     }
 }
 
+static gboolean may_be_epilogue(const RafterSite *site)
+{
+    const RafterCost *cost = &site->cost;
+    const gboolean adjusts_stack =
+        cost->precision == RAFTER_PRECISION_INT64 && cost->lanes == 1 && cost->per_execution.bytes_read == 0;
+
+    return site->flow == RAFTER_FLOW_NEXT && cost->per_execution.bytes_written + cost->per_unit.bytes_written == 0 &&
+           (cost->operation == RAFTER_OPERATION_UNKNOWN || adjusts_stack);
+}
+
+/* A return, and the restoring of registers before it, often has the line of a loop that ends the function. */
+static void release_epilogues(Matcher *self)
+{
+    gboolean in_epilogue = FALSE;
+
+    for (guint site = self->n_sites; site-- > 0;) {
+        const RafterSite *code = self->sites[site];
+
+        in_epilogue =
+            code->flow == RAFTER_FLOW_RETURN ||
+            (in_epilogue && may_be_epilogue(code) && code->offset + code->length == self->sites[site + 1]->offset);
+        if (in_epilogue)
+            self->result->of_site[site] = RAFTER_NO_LOOP;
+    }
+}
+
 static void match_sites(Matcher *self, const RafterLoopOrigin *origins)
 {
     RafterSourceLoops *result = self->result;
@@ -128,7 +155,7 @@ RafterSourceLoops *rafter_source_loops_new(const RafterSite *const *sites, const
     RafterSourceLoops *result = g_new0(RafterSourceLoops, 1);
     g_autofree RafterPlace *places = g_new0(RafterPlace, n_sites);
     g_autoptr(GHashTable) owners = g_hash_table_new_full(hash_owner, owners_equal, g_free, NULL);
-    Matcher self = {result, n_sites, places, owners};
+    Matcher self = {result, sites, n_sites, places, owners};
     gboolean has_lines = FALSE;
 
     for (guint site = 0; site < n_sites; site++) {
@@ -145,6 +172,7 @@ RafterSourceLoops *rafter_source_loops_new(const RafterSite *const *sites, const
     for (gint i = 0; i < (gint)result->graph->loops->len; i++)
         match_machine_loop(&self, i, &origins[i]);
     match_sites(&self, origins);
+    release_epilogues(&self);
     return result;
 }
 

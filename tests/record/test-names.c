@@ -11,6 +11,8 @@ static void test_demangle(void)
         {"solve.omp_outlined_debug__", "solve"},
         {"memcpy@@GLIBC_2.14", "memcpy"},
         {"inner.3", "inner"},
+        {"triad.fma", "triad"},
+        {"triad.arch_haswell.cold", "triad"},
         {"runtime.mallocgc", "runtime.mallocgc"},
         {"runtime.defaultMemProfileRate", "runtime.defaultMemProfileRate"},
         {"_ZN4grid5sweepIdEEvPT_i._omp_fn.0", "grid::sweep<double>(double*, int)"},
