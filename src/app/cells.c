@@ -7,7 +7,6 @@
 #include <math.h>
 
 #define SWATCH_SIZE 16
-#define MOST_CHARACTERS 30 /* That a column which expands asks for. */
 #define COLUMN_KEY "rafter-column"
 
 static gboolean has_swatch(const RafterColumn *column)
@@ -42,10 +41,10 @@ static gboolean on_query_tooltip(GtkLabel *label, int x, int y, gboolean by_keyb
 static void on_setup(GtkSignalListItemFactory *factory, GtkListItem *item, const RafterColumn *column)
 {
     /* Equal least and natural widths keep the other columns still while the rows scroll. */
-    GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "xalign", column->figure ? 1.0 : 0.0, "ellipsize",
-                                    PANGO_ELLIPSIZE_END, "width-chars", column->characters, "max-width-chars",
-                                    column->expands ? MOST_CHARACTERS : column->characters, "hexpand", TRUE,
-                                    "has-tooltip", TRUE, NULL);
+    GtkWidget *label =
+        g_object_new(GTK_TYPE_LABEL, "xalign", column->figure ? 1.0 : 0.0, "ellipsize", PANGO_ELLIPSIZE_END,
+                     "width-chars", column->characters, "max-width-chars",
+                     MAX(column->characters, column->most_characters), "hexpand", TRUE, "has-tooltip", TRUE, NULL);
     g_object_set_data(G_OBJECT(label), COLUMN_KEY, (gpointer)column);
     g_signal_connect_object(label, "query-tooltip", G_CALLBACK(on_query_tooltip), item, 0);
     if (column->figure)

@@ -114,9 +114,9 @@ static char *format_number(RafterFigure figure)
 }
 
 const RafterColumn rafter_columns[RAFTER_N_COLUMNS] = {
-    [RAFTER_COLUMN_NAME] = {N_("Name"), N_("A loop, or a function’s code outside its loops"), 14, TRUE,
-                            .text = name_text, .more = full_name},
-    [RAFTER_COLUMN_SOURCE] = {N_("Source"), N_("Its file and line; without debug information, its module"), 12, TRUE,
+    [RAFTER_COLUMN_NAME] = {N_("Name"), N_("A loop, or a function’s code outside its loops"), 14, 27, .text = name_text,
+                            .more = full_name},
+    [RAFTER_COLUMN_SOURCE] = {N_("Source"), N_("Its file and line; without debug information, its module"), 12, 17,
                               .text = source_text, .more = full_source},
     [RAFTER_COLUMN_TIME] = {N_("Time"), N_("Its own time, without inner loops and the functions it calls"), 7,
                             .figure = time_of, .format = format_seconds},
@@ -133,7 +133,7 @@ const RafterColumn rafter_columns[RAFTER_N_COLUMNS] = {
                             .figure = roof_fraction_of, .format = rafter_text_percent},
     [RAFTER_COLUMN_GAIN] = {N_("Gain"), N_("The most time that reaching its roof could save"), 7, .figure = gain_of,
                             .format = format_seconds},
-    [RAFTER_COLUMN_NOTE] = {N_("Note"), N_("Why it has no dot, or why its figures are in doubt"), 10, TRUE,
+    [RAFTER_COLUMN_NOTE] = {N_("Note"), N_("Why it has no dot, or why its figures are in doubt"), 10, 32,
                             .text = note_text},
 };
 

@@ -21,7 +21,7 @@ typedef enum {
 typedef struct {
     const char *title, *meaning; /* Marked with N_(). */
     int characters;              /* Its least width. */
-    gboolean expands;
+    int most_characters;         /* If it takes spare room: the width it asks for. */
     RafterFigure (*figure)(RafterRow *row);
     char *(*format)(RafterFigure figure);
     char *(*text)(const RafterVerdict *verdict); /* NULL if the row has none. */

@@ -95,7 +95,7 @@ static void add_columns(RafterLoopTable *self)
             gtk_column_view_column_new(_(description->title), rafter_cells_factory_new(description));
         g_autoptr(GtkSorter) sorter = rafter_sorting_for_column(self->sorting, description);
         gtk_column_view_column_set_sorter(column, sorter);
-        gtk_column_view_column_set_expand(column, description->expands);
+        gtk_column_view_column_set_expand(column, description->most_characters > 0);
         gtk_column_view_column_set_resizable(column, TRUE);
         gtk_column_view_append_column(self->view, column);
         if (id == RAFTER_COLUMN_GAIN)

@@ -12,6 +12,9 @@
 #define MOST_FUNCTION_CHARACTERS 28
 #define MOST_NAME_CHARACTERS 38
 
+/* Of FLOPs a byte. An interpreter's main loop does a handful of FLOPs in all its time, and would stretch both axes. */
+#define INCIDENTAL_DECADES (-4)
+
 /* In decades of FLOPs a byte and FLOPs a second. */
 static const RafterRect plausible = {-12, -3, 12, 21};
 
@@ -63,7 +66,8 @@ static void mark_heavy_dots(GArray *dots)
 
     for (guint i = 0; i < dots->len; i++) {
         RafterDot *dot = &g_array_index(dots, RafterDot, i);
-        dot->fitted = plotted == 0 || before < FITTED_SHARE * plotted;
+        gboolean incidental = dot->decades.x < INCIDENTAL_DECADES && dot->share < plotted / 2;
+        dot->fitted = plotted == 0 || (before < FITTED_SHARE * plotted && !incidental);
         dot->hot = i < MOST_HOT_DOTS && (dot->fitted || dot->share >= LEAST_HOT_SHARE * plotted);
         before += dot->share;
     }

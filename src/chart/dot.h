@@ -14,7 +14,7 @@ typedef struct {
     RafterPoint decades;
     RafterPoint error; /* In decades; 0 where the figure is certain enough to need no bar. */
     double share;      /* Of all rows' time. */
-    gboolean fitted;   /* Among those that hold 95 % of the plotted time. */
+    gboolean fitted;   /* Among those that hold 95 % of the plotted time, and its arithmetic is not incidental. */
     gboolean hot;      /* Never covered by a label, and named unless it is lesser. */
     gboolean absurd;   /* No machine gives such figures, so no view is fitted to it. */
     gboolean namesake; /* Another dot lies in a function of the same name. */

@@ -117,6 +117,11 @@ guint rafter_frame_count_roofs(const RafterFrame *frame, const RafterBox *box)
     return count;
 }
 
+gboolean rafter_frame_is_crowded(const RafterFrame *frame)
+{
+    return frame->marks->len > MOST_COUNTED_MARKS;
+}
+
 guint rafter_frame_count_marks(const RafterFrame *frame, const RafterBox *box)
 {
     guint count = 0;

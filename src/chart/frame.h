@@ -81,6 +81,9 @@ gboolean rafter_frame_is_free(const RafterFrame *frame, const RafterBox *box);
 guint rafter_frame_count_roofs(const RafterFrame *frame, const RafterBox *box);
 guint rafter_frame_count_marks(const RafterFrame *frame, const RafterBox *box);
 
+/* Whether there are more dots in view than rafter_frame_count_marks() looks at. */
+gboolean rafter_frame_is_crowded(const RafterFrame *frame);
+
 /* The radius that a mark takes with its selection ring and its flag. */
 double rafter_mark_reach(const RafterMark *mark);
 

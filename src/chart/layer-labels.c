@@ -3,7 +3,7 @@
 
 static void draw_label(const RafterFrame *frame, RafterCanvas *canvas, const RafterLabel *label)
 {
-    if (label->on_plate) {
+    if (label->on_plate || rafter_frame_is_crowded(frame)) {
         rafter_canvas_rounded_box(canvas, &label->box, 3);
         rafter_canvas_set_colour(canvas, rafter_colour_fade(frame->theme->ground, 0.86));
         cairo_fill(canvas->cr);

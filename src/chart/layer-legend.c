@@ -34,6 +34,7 @@ static const char *text_of(Entry entry)
         N_("Out of view"),
         N_("Ridge"),
     };
+    g_assert(entry < N_ENTRIES);
     return _(texts[entry]);
 }
 

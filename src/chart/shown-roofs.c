@@ -65,7 +65,7 @@ static GArray *candidates_new(const GPtrArray *roofs, const GArray *dots)
 }
 
 /* Shows the hidden candidate that concerns the most time, if that is more than `least`. */
-static const RafterRoof *show_heaviest(GArray *candidates, gboolean as_top, double least)
+static const Candidate *show_heaviest(GArray *candidates, gboolean as_top, double least)
 {
     Candidate *heaviest = NULL;
     for (guint i = 0; i < candidates->len; i++) {
@@ -76,10 +76,9 @@ static const RafterRoof *show_heaviest(GArray *candidates, gboolean as_top, doub
             least = share;
         }
     }
-    if (!heaviest)
-        return NULL;
-    heaviest->shown = TRUE;
-    return heaviest->roof;
+    if (heaviest)
+        heaviest->shown = TRUE;
+    return heaviest;
 }
 
 /* Shows the highest compute roof of this precision; of any, if it is unknown. */
@@ -99,12 +98,12 @@ static const RafterRoof *show_highest(GArray *candidates, RafterPrecision precis
 /* Returns the main roof. */
 static const RafterRoof *show_compute_roofs(GArray *candidates)
 {
-    const RafterRoof *main_roof = show_heaviest(candidates, TRUE, 0);
-    if (main_roof) {
+    const Candidate *heaviest = show_heaviest(candidates, TRUE, 0);
+    if (heaviest) {
         for (guint i = 1; i < MOST_TOP_ROOFS; i++)
             show_heaviest(candidates, TRUE, LEAST_RELEVANT_SHARE);
         show_heaviest(candidates, FALSE, LEAST_RELEVANT_SHARE);
-        return main_roof;
+        return heaviest->roof;
     }
 
     const RafterRoof *fp32 = show_highest(candidates, RAFTER_PRECISION_FP32);

@@ -24,17 +24,14 @@ void driver_step(gint64 deadline, const char *awaited)
         g_usleep(2000);
 }
 
-static gboolean count_frame(GtkWidget *widget, GdkFrameClock *clock, gpointer remaining)
-{
-    return --*(int *)remaining > 0;
-}
-
 /* After a few frames, whatever was queued has been laid out and drawn. */
 static void settle(Driver *driver)
 {
-    int remaining = 3;
-    gtk_widget_add_tick_callback(GTK_WIDGET(driver->window), count_frame, &remaining, NULL);
-    driver_wait_for(remaining == 0);
+    GdkFrameClock *clock = gtk_widget_get_frame_clock(GTK_WIDGET(driver->window));
+    gint64 settled = gdk_frame_clock_get_frame_counter(clock) + 3;
+    gdk_frame_clock_begin_updating(clock);
+    driver_wait_for(gdk_frame_clock_get_frame_counter(clock) >= settled);
+    gdk_frame_clock_end_updating(clock);
 }
 
 static gboolean try_xdotool(const char *arguments, GSubprocessFlags flags)

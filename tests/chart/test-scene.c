@@ -122,6 +122,18 @@ static void test_first_view(void)
     g_assert_true(rafter_view_contains(&wider, outlier->decades));
 }
 
+static void test_incidental_arithmetic(void)
+{
+    const double seconds[] = {3, 30};
+    for (guint i = 0; i < G_N_ELEMENTS(seconds); i++) {
+        RafterProfile *profile = profile_of_solver();
+        profile_add_loop(profile, "interpreter", seconds[i], 1e-7, 1e3);
+        g_auto(Subject) subject = subject_of(profile);
+        RafterView view = rafter_fit_scene(subject.scene);
+        g_assert_cmpint(rafter_view_contains(&view, dot_of(&subject, "interpreter")->decades), ==, seconds[i] > 10);
+    }
+}
+
 static void test_roofs_run_to_the_edge(void)
 {
     g_auto(Subject) subject = subject_of(profile_of_solver());
@@ -278,6 +290,7 @@ int main(int argc, char **argv)
     g_test_add_func("/chart/scene/dram-bytes-alone", test_dram_bytes_alone);
     g_test_add_func("/chart/scene/other-thread-count", test_other_thread_count);
     g_test_add_func("/chart/scene/first-view", test_first_view);
+    g_test_add_func("/chart/scene/incidental-arithmetic", test_incidental_arithmetic);
     g_test_add_func("/chart/scene/roofs-run-to-the-edge", test_roofs_run_to_the_edge);
     g_test_add_func("/chart/scene/hits", test_hits);
     g_test_add_func("/chart/scene/doubtful-dots", test_doubtful_dots);
