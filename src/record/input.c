@@ -8,13 +8,16 @@
 #include <poll.h>
 #include <pty.h>
 #include <signal.h>
+#include <stdio.h>
 #include <sys/eventfd.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 enum {
     CHUNK_BYTES = 65536,
-    BACKGROUND_WAIT_MILLISECONDS = 100
+    BACKGROUND_WAIT_MILLISECONDS = 100,
+    /* Nothing announces a change of a terminal's settings. This is less than a person needs to answer a prompt. */
+    SETTINGS_CHECK_MILLISECONDS = 20,
 };
 
 struct RafterInput {
@@ -27,6 +30,9 @@ struct RafterInput {
     /* While a run is relayed to. */
     GThread *relay;
     int writer, reader, stop;
+
+    /* The real terminal follows the settings that the program gives to its stand-in. */
+    struct termios original_settings, settings;
 };
 
 static gboolean fail(int failure, GError **error)
@@ -67,19 +73,58 @@ void rafter_input_free(RafterInput *input)
     g_free(input);
 }
 
-/* Returns FALSE once the run is over. */
-static gboolean wait_until_ready(const RafterInput *self, int fd, short events, int milliseconds)
+/* What is typed while Rafter is a background job is for the shell. */
+static gboolean is_in_background(int fd)
+{
+    const pid_t foreground = tcgetpgrp(fd);
+    return foreground > 0 && foreground != getpgrp();
+}
+
+static void apply_settings(RafterInput *self, const struct termios *settings)
+{
+    const struct termios *current = &self->settings;
+    const gboolean is_same = settings->c_iflag == current->c_iflag && settings->c_oflag == current->c_oflag &&
+                             settings->c_lflag == current->c_lflag &&
+                             memcmp(settings->c_cc, current->c_cc, sizeof settings->c_cc) == 0;
+
+    if (!is_same && self->runs == 1 && !is_in_background(STDIN_FILENO)) {
+        self->settings = *settings;
+        tcsetattr(STDIN_FILENO, TCSANOW, settings);
+    }
+}
+
+/* The real terminal does the echoing, so the stand-in's is thrown away. */
+static void tend_terminal(RafterInput *self)
+{
+    struct termios settings;
+    char echo[BUFSIZ];
+
+    if (tcgetattr(self->reader, &settings) == 0)
+        apply_settings(self, &settings);
+    while (read(self->writer, echo, sizeof echo) > 0)
+        continue;
+}
+
+/* Without a descriptor it only pauses. Returns FALSE once the run is over. */
+static gboolean wait_until_ready(RafterInput *self, int fd, short events)
 {
     struct pollfd fds[] = {{self->stop, POLLIN}, {fd, events}};
+    const int milliseconds = fd < 0              ? BACKGROUND_WAIT_MILLISECONDS
+                             : self->is_terminal ? SETTINGS_CHECK_MILLISECONDS
+                                                 : -1;
+    int ready;
 
-    while (poll(fds, G_N_ELEMENTS(fds), milliseconds) < 0 && errno == EINTR)
-        continue;
+    do {
+        ready = poll(fds, G_N_ELEMENTS(fds), milliseconds);
+        if (self->is_terminal)
+            tend_terminal(self);
+    } while ((ready < 0 && errno == EINTR) || (ready == 0 && fd >= 0));
     return fds[0].revents == 0;
 }
 
-static gboolean send_to_program(const RafterInput *self, const char *bytes, gssize size)
+static gboolean send_to_program(RafterInput *self, const char *bytes, gssize size)
 {
-    while (size > 0 && wait_until_ready(self, self->writer, POLLOUT, -1)) {
+    while (size > 0 && wait_until_ready(self, self->writer, POLLOUT)) {
         const gssize sent = write(self->writer, bytes, size);
         if (sent < 0 && errno != EAGAIN)
             return FALSE;
@@ -100,13 +145,6 @@ static void keep(RafterInput *self, const char *bytes, gssize size)
     }
 }
 
-/* What is typed while Rafter is a background job is for the shell. */
-static gboolean is_in_background(int fd)
-{
-    const pid_t foreground = tcgetpgrp(fd);
-    return foreground > 0 && foreground != getpgrp();
-}
-
 static gpointer relay(gpointer data)
 {
     static const char end_of_file[] = {CEOF, CEOF}; /* The first may only end an unfinished line. */
@@ -114,9 +152,9 @@ static gpointer relay(gpointer data)
     const int source = self->runs == 1 ? STDIN_FILENO : self->copy;
     g_autofree char *bytes = g_malloc(CHUNK_BYTES);
 
-    while (wait_until_ready(self, source, POLLIN, -1)) {
+    while (wait_until_ready(self, source, POLLIN)) {
         if (is_in_background(source)) {
-            wait_until_ready(self, -1, 0, BACKGROUND_WAIT_MILLISECONDS);
+            wait_until_ready(self, -1, 0);
             continue;
         }
         const gssize size = read(source, bytes, CHUNK_BYTES);
@@ -131,27 +169,31 @@ static gpointer relay(gpointer data)
     if (self->is_terminal) {
         /* Closing would hang the terminal up, and lose what the program has yet to read. */
         while (send_to_program(self, end_of_file, sizeof end_of_file))
-            wait_until_ready(self, -1, 0, BACKGROUND_WAIT_MILLISECONDS);
+            wait_until_ready(self, -1, 0);
+        apply_settings(self, &self->original_settings);
     }
     close(self->writer);
     return NULL;
 }
 
-/* A terminal stays a terminal, so that the program prompts and flushes as it would. The real one does the echoing. */
+/* A terminal stays a terminal, so that the program prompts and flushes as it would. */
 static gboolean open_channel(RafterInput *self)
 {
-    struct termios settings;
+    struct winsize size = {0};
     int ends[2];
 
     if (!self->is_terminal) {
         if (pipe(ends) != 0)
             return FALSE;
     } else {
-        if (openpty(&ends[1], &ends[0], NULL, NULL, NULL) != 0)
+        /* A background job would see the settings of the shell's line editor. */
+        const gboolean inherit = !is_in_background(STDIN_FILENO) && tcgetattr(STDIN_FILENO, &self->settings) == 0;
+
+        ioctl(STDIN_FILENO, TIOCGWINSZ, &size);
+        if (openpty(&ends[1], &ends[0], NULL, inherit ? &self->settings : NULL, &size) != 0)
             return FALSE;
-        tcgetattr(ends[0], &settings);
-        settings.c_lflag &= ~(tcflag_t)ECHO;
-        tcsetattr(ends[0], TCSANOW, &settings);
+        tcgetattr(ends[0], &self->settings);
+        self->original_settings = self->settings;
     }
     self->reader = ends[0];
     self->writer = ends[1];

@@ -91,14 +91,15 @@ void rafter_thread_open_space(RafterThread *thread, const RafterSpace *parent)
 
 void rafter_thread_resume(RafterThread *thread, int signal_number)
 {
-    ptrace(thread->resume_request, thread->tid, NULL, GINT_TO_POINTER(signal_number));
+    if (!thread->is_replaced)
+        ptrace(thread->resume_request, thread->tid, NULL, GINT_TO_POINTER(signal_number));
 }
 
 gboolean rafter_thread_get_registers(RafterThread *thread, RafterRegisters *registers)
 {
     struct iovec buffer = {registers, sizeof *registers};
 
-    return ptrace(PTRACE_GETREGSET, thread->tid, GINT_TO_POINTER(NT_PRSTATUS), &buffer) == 0 &&
+    return !thread->is_replaced && ptrace(PTRACE_GETREGSET, thread->tid, GINT_TO_POINTER(NT_PRSTATUS), &buffer) == 0 &&
            rafter_cpu_is_own_mode(registers, buffer.iov_len);
 }
 
@@ -106,7 +107,8 @@ void rafter_thread_set_registers(RafterThread *thread, const RafterRegisters *re
 {
     struct iovec buffer = {(void *)registers, sizeof *registers};
 
-    ptrace(PTRACE_SETREGSET, thread->tid, GINT_TO_POINTER(NT_PRSTATUS), &buffer);
+    if (!thread->is_replaced)
+        ptrace(PTRACE_SETREGSET, thread->tid, GINT_TO_POINTER(NT_PRSTATUS), &buffer);
 }
 
 gboolean rafter_thread_read(RafterThread *thread, guint64 address, void *buffer, gsize size)
@@ -144,10 +146,64 @@ gboolean rafter_thread_has_handler(RafterThread *thread, int signal_number)
     return mask && (g_ascii_strtoull(mask + strlen(field), NULL, 16) >> (signal_number - 1) & 1);
 }
 
+gboolean rafter_thread_hides_mappings(RafterThread *thread)
+{
+    g_autofree char *path = g_strdup_printf("/proc/%d/maps", thread->tid);
+    const int fd = open(path, O_RDONLY | O_CLOEXEC);
+
+    if (fd < 0)
+        return errno == EACCES || errno == EPERM;
+    close(fd);
+    return FALSE;
+}
+
+/* Returns whether that changed the mask. */
+static gboolean set_blocked(RafterThread *thread, int signal_number, gboolean blocked)
+{
+    void *const mask_size = GSIZE_TO_POINTER(sizeof(guint64));
+    const guint64 bit = G_GUINT64_CONSTANT(1) << (signal_number - 1);
+    guint64 mask;
+
+    if (ptrace(PTRACE_GETSIGMASK, thread->tid, mask_size, &mask) != 0 || ((mask & bit) != 0) == blocked)
+        return FALSE;
+    mask ^= bit;
+    return ptrace(PTRACE_SETSIGMASK, thread->tid, mask_size, &mask) == 0;
+}
+
+void rafter_thread_hold_signal(RafterThread *thread, int signal_number)
+{
+    if (set_blocked(thread, signal_number, TRUE))
+        thread->held_signal = signal_number;
+}
+
+void rafter_thread_release_signal(RafterThread *thread)
+{
+    if (thread->held_signal)
+        set_blocked(thread, thread->held_signal, FALSE);
+    thread->held_signal = 0;
+}
+
 gboolean rafter_signal_is_stop(const siginfo_t *info, int value)
 {
     return info->si_signo == SIGSTOP && (info->si_code == SI_TIMER || info->si_code == SI_QUEUE) &&
            info->si_value.sival_int == value;
+}
+
+/* An exec hands the leader's ID to a new program, to which the old leader's stops must not be applied. */
+static void defer(RafterSession *session, const RafterEvent *event)
+{
+    GList *link = event->status >> 16 == PTRACE_EVENT_EXEC ? session->deferred_events.head : NULL;
+
+    for (GList *next; link; link = next) {
+        const RafterEvent *earlier = link->data;
+
+        next = link->next;
+        if (earlier->tid == event->tid) {
+            g_free(link->data);
+            g_queue_delete_link(&session->deferred_events, link);
+        }
+    }
+    g_queue_push_tail(&session->deferred_events, g_memdup2(event, sizeof *event));
 }
 
 /* Returns the thread's next wait status. Waiting for its ID alone would never end if its process were killed: a leader
@@ -160,7 +216,7 @@ static gboolean wait_for(RafterThread *thread, RafterEvent *event)
         if (event->status >> 16 == PTRACE_EVENT_EXIT)
             ptrace(PTRACE_CONT, event->tid, NULL, NULL);
         else
-            g_queue_push_tail(&thread->session->deferred_events, g_memdup2(event, sizeof *event));
+            defer(thread->session, event);
     }
     return FALSE;
 }
@@ -190,7 +246,8 @@ static gboolean run_to_system_call_stop(RafterThread *thread, gboolean *stop_hel
             if (kind == PTRACE_EVENT_EXIT)
                 ptrace(PTRACE_CONT, thread->tid, NULL, NULL);
             else
-                g_queue_push_tail(&thread->session->deferred_events, g_memdup2(&event, sizeof event));
+                defer(thread->session, &event);
+            thread->is_replaced = kind == PTRACE_EVENT_EXEC;
             break;
         }
         *stop_held |= is_programs_stop(thread);

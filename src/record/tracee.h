@@ -46,6 +46,8 @@ typedef struct {
     pid_t tid, pid;
     guint serial; /* Unique in the run, which a thread ID is not. */
     gboolean started;
+    gboolean is_replaced; /* Another thread's exec has taken its ID, and the event that says so is yet to be handled. */
+    int held_signal;      /* Blocked by Rafter and not by the program, or 0. */
     enum __ptrace_request resume_request;
     RafterThreadCounter *counter; /* NULL while the thread runs natively. */
 } RafterThread;
@@ -71,6 +73,14 @@ void rafter_thread_read_mappings(RafterThread *thread);
 const RafterMapping *rafter_thread_find_code(RafterThread *thread, guint64 address);
 
 gboolean rafter_thread_has_handler(RafterThread *thread, int signal_number);
+
+/* TRUE for a process that has made itself undumpable, as a change of user also does, unless Rafter is root. */
+gboolean rafter_thread_hides_mappings(RafterThread *thread);
+
+/* Keeps a signal waiting until the tracer's next tick at most. The caller releases it before the program could see its
+ * signal mask, which is at any system call and in any handler. */
+void rafter_thread_hold_signal(RafterThread *thread, int signal_number);
+void rafter_thread_release_signal(RafterThread *thread);
 
 /* Lets a thread that is stopped inside execve return from it, and run no instruction. */
 gboolean rafter_thread_finish_exec(RafterThread *thread);

@@ -90,6 +90,8 @@ static void leave_program(Tracer *self, RafterThread *thread)
         rafter_counter_end_thread(thread);
     g_clear_pointer(&thread->space, rafter_space_release);
     thread->resume_request = PTRACE_CONT;
+    thread->is_replaced = FALSE;
+    thread->held_signal = 0;
 }
 
 static void remove_thread(Tracer *self, RafterThread *thread)
@@ -212,6 +214,8 @@ static void handle_stop(Tracer *self, RafterThread *thread, int status)
 
     if (kind == PTRACE_EVENT_CLONE || kind == PTRACE_EVENT_FORK || kind == PTRACE_EVENT_VFORK)
         handle_clone(self, thread, kind);
+    else if (kind == PTRACE_EVENT_STOP)
+        rafter_thread_release_signal(thread);
     else if (kind == PTRACE_EVENT_EXEC)
         handle_exec(self, thread);
     else if (kind == PTRACE_EVENT_EXIT && thread->counter)
@@ -275,8 +279,17 @@ static gboolean is_interrupted(const Tracer *self)
            g_cancellable_is_cancelled(self->job->cancellable);
 }
 
+static void stop_if_holding_signal(gpointer tid, gpointer value, gpointer data)
+{
+    const RafterThread *thread = value;
+
+    if (thread->held_signal)
+        ptrace(PTRACE_INTERRUPT, thread->tid, NULL, NULL);
+}
+
 static void tick(Tracer *self, gint64 now)
 {
+    g_hash_table_foreach(self->threads, stop_if_holding_signal, NULL);
     drain_samples(self);
     self->job->tick((double)(now - self->started_at) / G_USEC_PER_SEC, self->root_ended, self->job->user_data);
 

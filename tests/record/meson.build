@@ -13,6 +13,7 @@ foreach name, sources : record_unit_tests
 endforeach
 
 subdir('programs')
+subdir('hazards')
 test('known-answers',
   executable('test-known-answers', 'test-known-answers.c', 'recorded-run.c', dependencies: [model_dep, support_dep]),
   depends: [rafter, known_programs], env: test_environment, protocol: 'tap', suite: 'system', timeout: 600,
@@ -20,4 +21,8 @@ test('known-answers',
 test('conformance', find_program('conformance'),
   args: [meson.project_source_root() / '..' / 'shared' / 'conformance' / 'check', rafter],
   env: test_environment, protocol: 'tap', suite: 'system', timeout: 900,
+)
+test('hazards',
+  executable('test-hazards', 'test-hazards.c', 'recorded-run.c', dependencies: [model_dep, support_dep]),
+  depends: [rafter, hazard_programs], env: test_environment, protocol: 'tap', suite: 'system', timeout: 600,
 )

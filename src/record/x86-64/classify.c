@@ -168,6 +168,7 @@ static RafterUnits apply_mask_register(const Decoded *decoded, const ZydisDecode
     }
     if (memory && memory->mem.type == ZYDIS_MEMOP_TYPE_VSIB) {
         units.lanes = count_gather_lanes(decoded, memory);
+        units.clears_mask = TRUE;
         make_bytes_per_unit(cost, 1);
     } else if (memory && is_memory_masked(decoded, memory)) {
         units.lanes = units.lanes ? units.lanes : memory->element_count;
@@ -183,7 +184,7 @@ static RafterUnits apply_sign_mask(const Decoded *decoded, const ZydisDecodedOpe
     if (memory->mem.type == ZYDIS_MEMOP_TYPE_VSIB) {
         make_bytes_per_unit(cost, 1);
         return (RafterUnits){RAFTER_UNITS_SIGN_BITS, decoded->operands[2].reg.value,
-                             count_gather_lanes(decoded, memory), memory->size};
+                             count_gather_lanes(decoded, memory), memory->size, TRUE};
     }
 
     guint element_bits = 8;

@@ -15,8 +15,9 @@ typedef enum {
 typedef struct {
     RafterUnitsKind kind;
     ZydisRegister mask;
-    guint lanes;        /* The low bits or elements of the mask that count. */
-    guint element_bits; /* For sign bits. */
+    guint lanes;          /* The low bits or elements of the mask that count. */
+    guint element_bits;   /* For sign bits. */
+    gboolean clears_mask; /* Lane by lane, as it gets on. */
 } RafterUnits;
 
 RafterCost rafter_classify(const RafterInstruction *instruction, RafterUnits *units);

@@ -12,6 +12,10 @@
 static const char reason_no_room[] =
     N_("There is no room for the translated code, or System V shared memory is not available.");
 
+enum {
+    MAX_STALLS = 3
+};
+
 struct RafterCounter {
     const char *gap;
 };
@@ -24,6 +28,10 @@ struct RafterThreadCounter {
     /* The system call that the thread is being stepped through. */
     RafterCallVerdict call;
     gboolean call_entered;
+
+    /* How many timer signals in a row have come before the thread could run an instruction, and the last of them. */
+    guint stalls;
+    int stalling_signal;
 
     /* Until a child starts. */
     guint64 start_address;
@@ -79,6 +87,7 @@ static void abandon(RafterThread *thread, RafterRegisters *registers, const char
         rafter_lookup_forget_all(self->cache);
         memset(tables->system_calls, 1, sizeof tables->system_calls);
     }
+    rafter_thread_release_signal(thread);
     registers->gs_base = 0;
     rafter_thread_set_registers(thread, registers);
     thread->resume_request = PTRACE_CONT;
@@ -126,7 +135,7 @@ void rafter_counter_start_program(RafterCounter *counter, RafterThread *thread)
     RafterRegisters registers;
 
     if (!rafter_thread_get_registers(thread, &registers)) {
-        if (ptrace(PTRACE_GETREGS, thread->tid, NULL, &registers) == 0)
+        if (!thread->is_replaced && ptrace(PTRACE_GETREGS, thread->tid, NULL, &registers) == 0)
             counter->gap = N_("32-bit programs cannot be counted.");
         return;
     }
@@ -193,11 +202,33 @@ static void handle_system_call_trap(RafterThread *thread, RafterRegisters *regis
     rafter_thread_set_registers(thread, registers);
 }
 
+/* A signal costs several stops, so a fast timer can have the next one ready each time the handler returns, and the
+ * program would never get any further. It then runs for a while without, up to its next system call. */
+static void make_progress(RafterThread *thread)
+{
+    RafterThreadCounter *self = thread->counter;
+
+    if (self && self->stalls >= MAX_STALLS) {
+        self->stalls = 0;
+        rafter_thread_hold_signal(thread, self->stalling_signal);
+        thread->resume_request = PTRACE_SYSCALL;
+    }
+}
+
 void rafter_counter_handle_system_call(RafterThread *thread)
 {
     RafterThreadCounter *self = thread->counter;
     RafterRegisters registers;
 
+    if (thread->held_signal && rafter_thread_get_registers(thread, &registers) &&
+        rafter_recover_from_trap(self->cache, get_area(thread), &registers))
+        return;
+    rafter_thread_release_signal(thread);
+
+    if (self->call.kind != RAFTER_CALL_CHANGES_CODE && self->call.kind != RAFTER_CALL_SIGNAL_RETURN) {
+        thread->resume_request = PTRACE_CONT;
+        return;
+    }
     if (!self->call_entered) {
         self->call_entered = TRUE;
         return;
@@ -207,9 +238,11 @@ void rafter_counter_handle_system_call(RafterThread *thread)
         /* What is there now is read when it is first needed. */
         rafter_mappings_add(thread->space->mappings, &(RafterMapping){self->call.start, self->call.end});
     }
+    self->call.kind = RAFTER_CALL_ALLOW;
     if (rafter_thread_get_registers(thread, &registers)) {
         rafter_recover(self->cache, get_area(thread), &registers);
         enter(thread, &registers);
+        make_progress(thread);
     }
 }
 
@@ -223,6 +256,10 @@ static void go_to_new_code(RafterThread *thread, RafterRegisters *registers, con
     if (!rafter_cache_find_entry(cache, registers->rip, &block)) {
         const RafterMapping *mapping = rafter_thread_find_code(thread, registers->rip);
 
+        if (!mapping && rafter_thread_hides_mappings(thread)) {
+            abandon(thread, registers, N_("The program hides its memory from other processes."));
+            return;
+        }
         /* Natively it faults at once, and the signal brings it back. */
         if (!mapping) {
             rafter_thread_set_registers(thread, registers);
@@ -271,9 +308,19 @@ static void handle_trap(RafterThread *thread, RafterRegisters *registers, Rafter
  * instruction, and the return from it is a filtered system call. */
 static void prepare_for_handler(RafterThread *thread, RafterRegisters *registers, siginfo_t *info)
 {
+    RafterThreadCounter *self = thread->counter;
+    const RafterRegion *region = rafter_cache_first_region(self->cache);
     const guint64 code = registers->rip;
 
-    rafter_recover(thread->counter->cache, get_area(thread), registers);
+    /* A timer's signal may come late. Those that the program has queued for itself may not. */
+    const gboolean is_timer = info->si_code == SI_TIMER || info->si_code == SI_KERNEL;
+    self->stalls = is_timer && code == region->segment.address + region->dispatch ? self->stalls + 1 : 0;
+    self->stalling_signal = info->si_signo;
+    self->call.kind = RAFTER_CALL_ALLOW;
+    rafter_thread_release_signal(thread);
+
+    rafter_recover_lanes(self->cache, get_area(thread), thread, code);
+    rafter_recover(self->cache, get_area(thread), registers);
     if (info->si_code > 0 && (info->si_signo == SIGILL || info->si_signo == SIGFPE || info->si_signo == SIGTRAP) &&
         GPOINTER_TO_SIZE(info->si_addr) == code) {
         info->si_addr = GSIZE_TO_POINTER(registers->rip);
@@ -313,8 +360,10 @@ void rafter_counter_handle_exit(RafterThread *thread)
 {
     RafterRegisters registers;
 
-    if (get_area(thread) && rafter_thread_get_registers(thread, &registers))
+    if (get_area(thread) && rafter_thread_get_registers(thread, &registers)) {
+        rafter_recover_lanes(thread->counter->cache, get_area(thread), thread, registers.rip);
         rafter_recover(thread->counter->cache, get_area(thread), &registers);
+    }
 }
 
 gboolean rafter_counter_locate(const RafterThread *thread, guint64 address, RafterLocation *location)

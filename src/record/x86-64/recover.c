@@ -1,7 +1,22 @@
 #include "record/x86-64/recover.h"
 
+#include "record/x86-64/classify.h"
 #include "record/x86-64/harvest.h"
 #include "record/x86-64/lookup.h"
+
+#include <cpuid.h>
+#include <elf.h>
+#include <sys/uio.h>
+
+/* The layout that xsave writes. */
+enum {
+    XSAVE_BYTES = 4096,
+    XSAVE_LOW_HALVES = 160,
+    XSAVE_HIGH_HALVES = 576,
+    HALF_BYTES = 16,
+    XSAVE_CPUID_LEAF = 13,
+    MASK_REGISTERS_COMPONENT = 5,
+};
 
 static unsigned long long *get_register(RafterRegisters *registers, guint number)
 {
@@ -55,6 +70,43 @@ guint64 rafter_recover_address(const RafterCache *cache, const RafterRegisters *
 
     const RafterBlock *block = rafter_cache_block(cache, mark.block);
     return mark.state & RAFTER_STATE_AT_TARGET ? block->target : block->address + mark.done;
+}
+
+static gboolean is_lane_selected(const guint8 *state, const RafterUnits *units, guint lane)
+{
+    const guint number = (guint8)ZydisRegisterGetId(units->mask);
+
+    if (units->kind == RAFTER_UNITS_MASK_REGISTER) {
+        guint size, offset, unused;
+        __cpuid_count(XSAVE_CPUID_LEAF, MASK_REGISTERS_COMPONENT, size, offset, unused, unused);
+        return state[offset + number * sizeof(guint64) + lane / 8] >> lane % 8 & 1;
+    }
+
+    const guint sign = (lane + 1) * units->element_bits / 8 - 1;
+    const guint halves = sign < HALF_BYTES ? XSAVE_LOW_HALVES : XSAVE_HIGH_HALVES;
+    return state[halves + number * HALF_BYTES + sign % HALF_BYTES] >> 7;
+}
+
+void rafter_recover_lanes(const RafterCache *cache, RafterThreadArea *area, RafterThread *thread, guint64 code)
+{
+    guint8 state[XSAVE_BYTES] = {0};
+    struct iovec buffer = {state, sizeof state};
+    RafterInstruction instruction;
+    RafterUnits units;
+    RafterMark mark;
+
+    if (!find_mark(cache, code, &mark) || !(mark.state & RAFTER_STATE_LANES_ADDED))
+        return;
+
+    const RafterBlock *block = rafter_cache_block(cache, mark.block);
+    rafter_decode(cache->sources->data + block->source + mark.done, block->length - mark.done, 0, &instruction);
+    rafter_classify(&instruction, &units);
+    if (!units.clears_mask || ptrace(PTRACE_GETREGSET, thread->tid, GINT_TO_POINTER(NT_X86_XSTATE), &buffer) != 0)
+        return;
+
+    area->units = 0;
+    for (guint lane = 0; lane < units.lanes; lane++)
+        area->units += is_lane_selected(state, &units, lane);
 }
 
 /* The block counts as entered, which keeps the edge into it right, and what has not run of it is taken away. */

@@ -7,6 +7,9 @@
 const RafterMark *rafter_recover_from_trap(const RafterCache *cache, const RafterThreadArea *area,
                                            RafterRegisters *registers);
 
+/* A gather or scatter can be stopped half done. Called first, this makes rafter_recover() keep the lanes that were. */
+void rafter_recover_lanes(const RafterCache *cache, RafterThreadArea *area, RafterThread *thread, guint64 code);
+
 /* Gives the registers the values that they would have natively, and takes back the counts of the instructions that
  * have not run. Returns FALSE if the thread was not in translated code. */
 gboolean rafter_recover(RafterCache *cache, RafterThreadArea *area, RafterRegisters *registers);

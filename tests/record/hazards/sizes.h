@@ -1,0 +1,12 @@
+/* How much work the programs do. */
+#pragma once
+
+enum {
+    STORM_ROUNDS = 2000,
+    STORM_TRIPS = 5001, /* Not a multiple of the copies of an unrolled loop. */
+    STORM_MOVE_BYTES = 65536,
+    FAULTING_GATHERS = 100,
+    GENERATED_TRIPS = 1000,
+    GENERATED_VERSIONS = 20,
+    CROWD = 1000,
+};
