@@ -15,9 +15,11 @@ static char *shortened(const char *text)
     return rafter_text_ellipsize(printable, MOST_NAME_COLUMNS);
 }
 
-char *rafter_describe_roof_label(const RafterRoof *roof)
+char *rafter_describe_roof_label(const RafterRoof *roof, gboolean with_value)
 {
     g_autofree char *name = shortened(roof->name);
+    if (!with_value)
+        return g_steal_pointer(&name);
     g_autofree char *value = rafter_text_figure(roof->value, roof->kind == RAFTER_ROOF_MEMORY ? _("B/s") : _("FLOP/s"));
     /* Translators: a roof's name and value, such as "DRAM: 25.1 GB/s". */
     return g_strdup_printf(_("%s: %s"), name, value);

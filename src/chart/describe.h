@@ -4,7 +4,7 @@
 #include "chart/scene.h"
 
 /* "DRAM: 25.1 GB/s" */
-char *rafter_describe_roof_label(const RafterRoof *roof);
+char *rafter_describe_roof_label(const RafterRoof *roof, gboolean with_value);
 
 /* The short name, with the dot's own thread count if the roofs are for another. */
 char *rafter_describe_dot_label(const RafterScene *scene, const RafterDot *dot);

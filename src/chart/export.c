@@ -7,17 +7,28 @@
 #include <cairo-pdf.h>
 #include <cairo-svg.h>
 #include <glib/gi18n-lib.h>
+#include <math.h>
 #include <string.h>
 
 /* The first four have the same widths, so an SVG's labels stay in their places on whichever system it is read. */
 #define FONT_FAMILY "Helvetica, Arial, Liberation Sans, Nimbus Sans, sans-serif"
 #define FONT_SIZE 13
+
+/* A smaller export is laid out at this size and shrunk, text and all, since its labels would otherwise have no room. */
+#define LEAST_LAYOUT_WIDTH 680.0
+#define LEAST_LAYOUT_HEIGHT 450.0
+
 #define POINTS_PER_UNIT (72.0 / 96)
 
 static cairo_status_t append_bytes(void *output, const unsigned char *data, unsigned int length)
 {
     g_string_append_len(output, (const char *)data, length);
     return CAIRO_STATUS_SUCCESS;
+}
+
+static double shrinkage(const RafterExport *export)
+{
+    return fmin(fmin(export->width / LEAST_LAYOUT_WIDTH, export->height / LEAST_LAYOUT_HEIGHT), 1);
 }
 
 static cairo_status_t draw_on(cairo_surface_t *surface, RafterChart *chart, double scale, GString *svg_text)
@@ -43,10 +54,14 @@ static cairo_status_t finish(cairo_surface_t *surface, cairo_status_t status)
 /* Nothing in the chart is drawn over text, so all of it can go last. */
 static cairo_status_t write_svg(RafterChart *chart, const RafterExport *export, GString *output)
 {
-    g_autoptr(GString) text = g_string_new("<g font-family=\"" FONT_FAMILY "\">\n");
+    char scale[G_ASCII_DTOSTR_BUF_SIZE];
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, "<g font-family=\"%s\" transform=\"scale(%s)\">\n", FONT_FAMILY,
+                    g_ascii_formatd(scale, sizeof scale, "%g", shrinkage(export)));
+
     cairo_surface_t *surface = cairo_svg_surface_create_for_stream(append_bytes, output, export->width, export->height);
     cairo_svg_surface_set_document_unit(surface, CAIRO_SVG_UNIT_PX);
-    cairo_status_t status = finish(surface, draw_on(surface, chart, 1, text));
+    cairo_status_t status = finish(surface, draw_on(surface, chart, shrinkage(export), text));
     if (status != CAIRO_STATUS_SUCCESS)
         return status;
 
@@ -64,14 +79,14 @@ static cairo_status_t write_pdf(RafterChart *chart, const RafterExport *export, 
     /* pdfTeX refuses to embed a later version than its own, which is 1.5. */
     cairo_pdf_surface_restrict_to_version(surface, CAIRO_PDF_VERSION_1_5);
     cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_CREATOR, "Rafter");
-    return finish(surface, draw_on(surface, chart, POINTS_PER_UNIT, NULL));
+    return finish(surface, draw_on(surface, chart, POINTS_PER_UNIT * shrinkage(export), NULL));
 }
 
 static cairo_status_t write_png(RafterChart *chart, const RafterExport *export, GString *output)
 {
     cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, export->width * RAFTER_EXPORT_PNG_SCALE,
                                                           export->height * RAFTER_EXPORT_PNG_SCALE);
-    cairo_status_t status = draw_on(surface, chart, RAFTER_EXPORT_PNG_SCALE, NULL);
+    cairo_status_t status = draw_on(surface, chart, RAFTER_EXPORT_PNG_SCALE * shrinkage(export), NULL);
     if (status == CAIRO_STATUS_SUCCESS)
         status = cairo_surface_write_to_png_stream(surface, append_bytes, output);
     return finish(surface, status);
@@ -102,7 +117,7 @@ GBytes *rafter_export_chart(const RafterAnalysis *analysis, const RafterExport *
 {
     g_autoptr(RafterChart) chart =
         rafter_chart_new(analysis, &(RafterChartStyle){FONT_FAMILY, FONT_SIZE, .titled = TRUE});
-    rafter_chart_set_size(chart, export->width, export->height);
+    rafter_chart_set_size(chart, export->width / shrinkage(export), export->height / shrinkage(export));
     rafter_chart_choose_roofs(chart, NULL, export->all_roofs);
     RafterView view = rafter_fit_scene(rafter_chart_get_scene(chart));
     rafter_chart_set_view(chart, &view);

@@ -11,7 +11,7 @@
 
 /* Costs, in units of distance along the line from the favoured place. */
 #define COST_NEAR_ROOF 400
-#define COST_CROSSED_ROOF 1000
+#define COST_CROSSED_ROOF 1200.0
 #define COST_COVERED_DOT 120
 #define COST_NEAR_HOT_DOT 160
 
@@ -23,7 +23,7 @@ typedef struct {
     double gap, cost;
 } Stand;
 
-static const Stand stands[] = {{-1, 2.5, 0}, {1, 2.5, 150}, {-1, 6.5, 250}, {1, 6.5, 400}, {0, 0, 900}};
+static const Stand stands[] = {{-1, 2.5, 0}, {1, 2.5, 150}, {-1, 6.5, 250}, {1, 6.5, 400}, {0, 0, 600}};
 
 typedef struct {
     RafterBox box;
@@ -52,7 +52,7 @@ static void consider(const RafterFrame *frame, RafterBox box, const Stand *stand
     RafterBox beyond = box;
     beyond.centre = rafter_point_move(box.centre, box.angle + G_PI_2, stand->side * NEAR_ROOF_DISTANCE);
     guint crossed = rafter_frame_count_roofs(frame, &box);
-    cost += COST_CROSSED_ROOF * (stand->side == 0 && crossed > 0 ? crossed - 1 : crossed);
+    cost += (stand->side == 0 ? COST_CROSSED_ROOF / 4 : COST_CROSSED_ROOF) * crossed;
     cost += COST_NEAR_ROOF * (crossed == 0 && rafter_frame_count_roofs(frame, &beyond) > 0);
     cost += COST_COVERED_DOT * rafter_frame_count_marks(frame, &box);
     cost += COST_NEAR_HOT_DOT * is_near_hot_dot(frame, &box);
@@ -81,16 +81,16 @@ static Placement find_place(const RafterFrame *frame, const RafterRoofLine *line
     return best;
 }
 
-static void place_label(RafterFrame *frame, const RafterRoofLine *line)
+static gboolean place_label(RafterFrame *frame, const RafterRoofLine *line, gboolean with_value)
 {
     const RafterShownRoof *shown = line->shown;
-    g_autofree char *text = rafter_describe_roof_label(shown->roof);
+    g_autofree char *text = rafter_describe_roof_label(shown->roof, with_value);
     RafterFont font = shown->emphasised ? RAFTER_FONT_BOLD : RAFTER_FONT_NORMAL;
     RafterBox box = rafter_frame_measure_label(frame, font, text);
     box.width += NEIGHBOUR_GAP;
     Placement place = find_place(frame, line, box);
     if (isinf(place.cost))
-        return;
+        return FALSE;
 
     RafterLabel label = {
         .text = g_steal_pointer(&text),
@@ -102,16 +102,17 @@ static void place_label(RafterFrame *frame, const RafterRoofLine *line)
         .subject = {RAFTER_HIT_ROOF, .roof = shown->roof},
     };
     g_array_append_val(frame->labels, label);
+    return TRUE;
 }
 
 static void arrange(RafterFrame *frame)
 {
-    /* The compute roofs, which come last, have the longest labels and the least choice. */
+    /* The compute roofs go first: they have the longest labels and the least choice. */
     for (RafterRoofKind kind = RAFTER_ROOF_COMPUTE; kind <= RAFTER_ROOF_MEMORY; kind++) {
         for (guint i = 0; i < frame->roof_lines->len; i++) {
             const RafterRoofLine *line = &g_array_index(frame->roof_lines, RafterRoofLine, i);
-            if (line->shown->roof->kind == kind)
-                place_label(frame, line);
+            if (line->shown->roof->kind == kind && !place_label(frame, line, TRUE))
+                place_label(frame, line, FALSE);
         }
     }
 }

@@ -89,6 +89,8 @@ static void test_cluster_is_named(void)
         assert_no_overlaps(frame);
         g_assert_cmpuint(count_labels(frame, RAFTER_HIT_DOT), ==, 8);
         g_assert_cmpuint(count_labels(frame, RAFTER_HIT_ROOF), ==, 5);
+        for (guint i = 0; i < 5; i++)
+            g_assert_true(g_str_has_suffix(g_array_index(frame->labels, RafterLabel, i).text, "/s"));
     }
 }
 

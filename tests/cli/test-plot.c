@@ -103,6 +103,16 @@ static void test_options(void)
     assert_file_has(scratch, "a.svg", ">FP64 scalar add: 20.0 GFLOP/s<");
 }
 
+static void test_least_size_keeps_labels(void)
+{
+    g_autoptr(TestScratch) scratch = scratch_with_profile();
+    assert_ended(test_run_rafter(scratch, "plot", "-o", "a.svg", "--size", "400x300"), 0, "");
+    const char *const labels[] = {">L1: 400 GB/s<",    ">L2: 200 GB/s<", ">L3: 100 GB/s<",
+                                  ">DRAM: 20.0 GB/s<", ">triad<",        ">product<"};
+    for (guint i = 0; i < G_N_ELEMENTS(labels); i++)
+        assert_file_has(scratch, "a.svg", labels[i]);
+}
+
 static void test_wrong_usage(void)
 {
     g_autoptr(TestScratch) scratch = scratch_with_profile();
@@ -133,6 +143,7 @@ int main(int argc, char **argv)
     g_test_add_func("/cli/plot/svg-renders", test_svg_renders);
     g_test_add_func("/cli/plot/pdf-has-real-text", test_pdf_has_real_text);
     g_test_add_func("/cli/plot/options", test_options);
+    g_test_add_func("/cli/plot/least-size-keeps-labels", test_least_size_keeps_labels);
     g_test_add_func("/cli/plot/wrong-usage", test_wrong_usage);
     g_test_add_func("/cli/plot/failure-loses-nothing", test_failure_loses_nothing);
     return g_test_run();
