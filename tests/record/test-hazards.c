@@ -296,6 +296,7 @@ int main(int argc, char **argv)
     g_test_add_func("/hazards/signals/in-a-gather", test_faulting_gathers);
     g_test_add_data_func("/hazards/generated/rewritten", "machine-code rewritten", test_changed_code);
     g_test_add_data_func("/hazards/generated/protected", "machine-code protected", test_changed_code);
+    g_test_add_data_func("/hazards/generated/alignment-checks", "machine-code aligned", test_runs_right);
     g_test_add_func("/hazards/generated/far-operands", test_far_operands);
     g_test_add_func("/hazards/uncountable/gs", test_gs);
     g_test_add_func("/hazards/uncountable/undumpable", test_undumpable);

@@ -111,7 +111,9 @@ void rafter_emit_jump(RafterEmitter *emitter, guint64 code)
         RAFTER_EMIT(emitter, 0xe9); /* jmp code */
         rafter_emit_32(emitter, distance);
     } else {
-        RAFTER_EMIT(emitter, 0xff, 0x25, 0, 0, 0, 0); /* jmp *0(%rip) */
+        const guint8 padding = -(emitter->region->used + 6) % sizeof code;
+        RAFTER_EMIT(emitter, 0xff, 0x25, padding, 0, 0, 0); /* jmp *padding(%rip) */
+        rafter_emit_padding(emitter, padding);
         rafter_emit_64(emitter, code);
     }
 }

@@ -158,21 +158,23 @@ static void emit_edge_block(Translator *self)
     emit_count(self, are_flags_dead(self, address));
 }
 
-/* Compares the source with what was translated, eight bytes at a time. */
+/* Compares the source with what was translated, up to eight bytes at a time. The loads are aligned, since the
+ * program may have turned on alignment checks, as the Java virtual machine does for a moment. */
 static void emit_source_check(Translator *self)
 {
     static const guint8 loads[][2] = {[1] = {0x40, 0xa0}, [2] = {0x66, 0xa1}, [4] = {0x40, 0xa1}, [8] = {0x48, 0xa1}};
     RafterEmitter *emitter = &self->emitter;
     const RafterBlock *block = current_block(self);
-    const guint width = block->length >= 8 ? 8 : block->length >= 4 ? 4 : MIN(block->length, 2);
 
     rafter_emit_spill(emitter);
-    if (width < 4)
-        rafter_emit_constant(emitter, RAFTER_RAX, 0);
-    for (guint next = 0; next < block->length; next += width) {
-        const guint offset = MIN(next, block->length - width);
+    for (guint offset = 0, width; offset < block->length; offset += width) {
         guint64 expected = 0;
 
+        width = sizeof expected;
+        while ((block->address + offset) % width != 0 || offset + width > block->length)
+            width /= 2;
+        if (width < 4)
+            RAFTER_EMIT(emitter, 0xb8, 0, 0, 0, 0); /* mov $0, %eax */
         memcpy(&expected, self->cache->sources->data + block->source + offset, width);
         rafter_emit_bytes(emitter, loads[width], sizeof loads[width]); /* movabs source, %rax (or a part of it) */
         rafter_emit_64(emitter, block->address + offset);

@@ -120,6 +120,20 @@ static int change_code(int is_protected)
     return 0;
 }
 
+/* Blocks at odd addresses run while the processor faults on every misaligned access. */
+static int check_alignment(void)
+{
+    static const unsigned char code[] = {
+        0x9c, 0x9c, 0x81, 0x0c, 0x24, 0, 0, 4, 0, 0x9d, /*    pushf; pushf; orl $AC, (%rsp); popf */
+        0x48, 0xff, 0xcf, 0x75, 0xfb,                   /* 1: dec %rdi; jnz 1b */
+        0x9d, 0x31, 0xc0, 0xc3,                         /*    popf; xor %eax, %eax; ret */
+    };
+    char *page = map(PAGE, PROT_READ | PROT_WRITE | PROT_EXEC);
+
+    memcpy(page + 1, code, sizeof code);
+    return (int)call(page + 1, GENERATED_TRIPS);
+}
+
 /* In the middle of a large reservation, no translation can lie within reach of the code's data. */
 static int run_far_away(void)
 {
@@ -173,6 +187,8 @@ int main(int argc, char **argv)
         return change_code(what[0] == 'p');
     if (strcmp(what, "queue") == 0)
         return queue_signals();
+    if (strcmp(what, "aligned") == 0)
+        return check_alignment();
     if (strcmp(what, "far") == 0)
         return run_far_away();
     if (strcmp(what, "private") == 0)
