@@ -52,25 +52,26 @@ static void test_open(Driver *driver)
     g_assert_null(driver_find_label(driver->window, "The machine was busy."));
 }
 
-/* Whether the file chooser has caught up with what was typed. */
-static gboolean is_offered(const char *path)
+static gboolean is_ready_to_open(GtkWindow *dialog, GFile *file)
 {
-    GtkWidget *filter = driver_find_label(NULL, "Rafter profiles");
-    if (!filter)
-        return FALSE;
-    g_autoptr(GFile) file = gtk_file_chooser_get_file(GTK_FILE_CHOOSER(gtk_widget_get_root(filter)));
-    return file && g_strcmp0(g_file_peek_path(file), path) == 0;
+    g_autoptr(GFile) offered = gtk_file_chooser_get_file(GTK_FILE_CHOOSER(dialog));
+    return offered && g_file_equal(offered, file) && gtk_widget_is_sensitive(gtk_window_get_default_widget(dialog));
 }
 
 static void test_open_dialog(Driver *driver)
 {
-    driver_show(driver, profile_of_machine());
-    const char *path = driver_save(driver, "chosen.rafter", profile_of_solver());
+    g_autoptr(GFile) file = g_file_new_for_path(driver_save(driver, "chosen.rafter", profile_of_solver()));
     driver_xdotool("key ctrl+o");
+    driver_wait_for(driver_find_label(NULL, "Rafter profiles"));
+
+    /* Typing the path would race with the dialog's completion of it. */
+    GtkWindow *dialog = GTK_WINDOW(gtk_widget_get_root(driver_find_label(NULL, "Rafter profiles")));
     driver_await_window("Open.a.Profile");
-    driver_xdotool("type %s", path);
-    driver_wait_for(is_offered(path));
-    driver_xdotool("key Return");
+    driver_xdotool("key ctrl+l");
+    driver_wait_for(GTK_IS_EDITABLE(gtk_window_get_focus(dialog)));
+    gtk_editable_set_text(GTK_EDITABLE(gtk_window_get_focus(dialog)), g_file_peek_path(file));
+    driver_wait_for(is_ready_to_open(dialog, file));
+    gtk_widget_activate(gtk_window_get_default_widget(dialog));
     driver_wait_for(g_str_equal(gtk_window_get_title(GTK_WINDOW(driver->window)), "chosen.rafter"));
 }
 
