@@ -80,17 +80,24 @@ static gboolean is_in_background(int fd)
     return foreground > 0 && foreground != getpgrp();
 }
 
+static gboolean are_equal(const struct termios *a, const struct termios *b)
+{
+    return a->c_iflag == b->c_iflag && a->c_oflag == b->c_oflag && a->c_lflag == b->c_lflag &&
+           memcmp(a->c_cc, b->c_cc, sizeof a->c_cc) == 0;
+}
+
+/* A program that leaves its input's settings alone may change the real ones through /dev/tty. Any other gets its own
+ * back after a shell has stopped the job and reset them. */
 static void apply_settings(RafterInput *self, const struct termios *settings)
 {
-    const struct termios *current = &self->settings;
-    const gboolean is_same = settings->c_iflag == current->c_iflag && settings->c_oflag == current->c_oflag &&
-                             settings->c_lflag == current->c_lflag &&
-                             memcmp(settings->c_cc, current->c_cc, sizeof settings->c_cc) == 0;
+    struct termios real;
 
-    if (!is_same && self->runs == 1 && !is_in_background(STDIN_FILENO)) {
-        self->settings = *settings;
+    if (self->runs > 1 || is_in_background(STDIN_FILENO) ||
+        (are_equal(settings, &self->original_settings) && are_equal(settings, &self->settings)))
+        return;
+    self->settings = *settings;
+    if (tcgetattr(STDIN_FILENO, &real) == 0 && !are_equal(settings, &real))
         tcsetattr(STDIN_FILENO, TCSANOW, settings);
-    }
 }
 
 /* The real terminal does the echoing, so the stand-in's is thrown away. */

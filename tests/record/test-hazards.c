@@ -206,6 +206,12 @@ static gboolean echoes(const Console *console)
     return (settings.c_lflag & ECHO) != 0;
 }
 
+static void await_no_echo(const Console *console)
+{
+    for (int wait = 0; wait < PATIENCE_SECONDS * 100 && echoes(console); wait++)
+        g_usleep(G_USEC_PER_SEC / 100);
+}
+
 /* Returns the report. */
 static JsonObject *await_end(Console *console, int expected_status)
 {
@@ -248,10 +254,17 @@ static void test_terminal_password(void)
 {
     g_auto(Console) console =
         start_at_terminal("stty -echo; echo Password:; read word; stty echo; test $word = secret");
+    struct termios settings;
 
     await_text(&console, "Password:");
-    for (int wait = 0; wait < PATIENCE_SECONDS * 100 && echoes(&console); wait++)
-        g_usleep(G_USEC_PER_SEC / 100);
+    await_no_echo(&console);
+
+    /* As a shell does when the job is stopped. */
+    g_assert_no_errno(tcgetattr(console.terminal, &settings));
+    settings.c_lflag |= ECHO;
+    g_assert_no_errno(tcsetattr(console.terminal, TCSANOW, &settings));
+    await_no_echo(&console);
+
     type(&console, "secret\n");
     g_autoptr(JsonObject) report = await_end(&console, 0);
 
@@ -293,6 +306,7 @@ int main(int argc, char **argv)
     g_test_add_data_func("/hazards/signals/storm", "machine-code storm", test_storm);
     g_test_add_data_func("/hazards/signals/faster-than-they-are-handled", "machine-code flood", test_storm);
     g_test_add_data_func("/hazards/signals/queued", "machine-code queue", test_runs_right);
+    g_test_add_data_func("/hazards/signals/no-room-to-queue", "machine-code full-queue", test_changed_code);
     g_test_add_func("/hazards/signals/in-a-gather", test_faulting_gathers);
     g_test_add_data_func("/hazards/generated/rewritten", "machine-code rewritten", test_changed_code);
     g_test_add_data_func("/hazards/generated/protected", "machine-code protected", test_changed_code);

@@ -337,12 +337,14 @@ gboolean rafter_counter_handle_signal(RafterThread *thread, siginfo_t *info)
     if (!get_area(thread) || !rafter_thread_get_registers(thread, &registers))
         return TRUE;
 
-    if (rafter_signal_is_stop(info, RAFTER_STOP_TRAP)) {
+    /* A signal arrives without its value if the user has as many pending as RLIMIT_SIGPENDING allows. */
+    const gboolean is_trap = rafter_signal_is_stop(info, RAFTER_STOP_TRAP);
+    if (is_trap || (info->si_signo == SIGSTOP && info->si_code == SI_USER && info->si_pid == 0)) {
         /* It is late if another signal has taken the thread out of the trap. */
         const RafterMark *stub = rafter_recover_from_trap(thread->counter->cache, get_area(thread), &registers);
         if (stub)
             handle_trap(thread, &registers, *stub);
-        return FALSE;
+        return !stub && !is_trap;
     }
 
     if (thread->resume_request == PTRACE_SINGLESTEP && info->si_signo == SIGTRAP && info->si_code > 0 &&

@@ -8,6 +8,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
 #include <unistd.h>
@@ -189,6 +190,8 @@ int main(int argc, char **argv)
         return queue_signals();
     if (strcmp(what, "aligned") == 0)
         return check_alignment();
+    if (strcmp(what, "full-queue") == 0)
+        return setrlimit(RLIMIT_SIGPENDING, &(struct rlimit){0, 0}) != 0 || change_code(0);
     if (strcmp(what, "far") == 0)
         return run_far_away();
     if (strcmp(what, "private") == 0)
