@@ -19,10 +19,13 @@ const char *rafter_counter_get_gap(const RafterCounter *counter);
 /* The thread is at the first instruction of a new program. */
 void rafter_counter_start_program(RafterCounter *counter, RafterThread *thread);
 
+/* The thread is a new process whose parent died before it could be asked. Sets `counter` if the parent had one. */
+void rafter_counter_adopt(RafterCounter *counter, RafterThread *child);
+
 /* The functions below are for threads whose `counter` is set. */
 
-/* The parent has created the child, which need not have stopped yet. */
-void rafter_counter_inherit(RafterThread *parent, RafterThread *child);
+/* The parent has created the child, which need not have stopped yet. FALSE if the parent has been killed. */
+gboolean rafter_counter_inherit(RafterThread *parent, RafterThread *child);
 void rafter_counter_start_child(RafterThread *child);
 
 /* The thread is about to get a signal. Returns FALSE if it was the counter's own. */

@@ -26,7 +26,12 @@ void rafter_counter_start_program(RafterCounter *counter, RafterThread *thread)
     g_assert_not_reached();
 }
 
-void rafter_counter_inherit(RafterThread *parent, RafterThread *child)
+void rafter_counter_adopt(RafterCounter *counter, RafterThread *child)
+{
+    g_assert_not_reached();
+}
+
+gboolean rafter_counter_inherit(RafterThread *parent, RafterThread *child)
 {
     g_assert_not_reached();
 }

@@ -12,6 +12,7 @@ enum {
     TICK_MICROSECONDS = 25000,
     /* How long after an interrupt the program may take to get the terminal's own signal. */
     INTERRUPT_GRACE_MICROSECONDS = 250000,
+    ORPHAN_TICKS = 10,
 };
 
 typedef struct {
@@ -22,7 +23,7 @@ typedef struct {
     RafterCounter *counter; /* NULL in a run that is only timed. */
 
     GHashTable *threads;     /* Thread ID to RafterThread. */
-    GHashTable *early_stops; /* IDs of new threads that stopped before their parents announced them. */
+    GHashTable *early_stops; /* New threads that have stopped but have not been announced: ID to the ticks since. */
     guint threads_seen;
 
     pid_t root;
@@ -130,21 +131,23 @@ static guint64 get_clone_flags(RafterThread *parent, int kind)
     return flags;
 }
 
-static pid_t get_event_thread(const RafterThread *thread)
+/* 0 if the thread has been killed since, and so has moved on to another event. */
+static pid_t get_event_thread(const RafterThread *thread, int kind)
 {
     unsigned long tid = 0;
+    siginfo_t info;
 
     ptrace(PTRACE_GETEVENTMSG, thread->tid, NULL, &tid);
-    return (pid_t)tid;
+    return ptrace(PTRACE_GETSIGINFO, thread->tid, NULL, &info) == 0 && info.si_code >> 8 == kind ? (pid_t)tid : 0;
 }
 
 static void handle_clone(Tracer *self, RafterThread *parent, int kind)
 {
-    const pid_t tid = get_event_thread(parent);
+    const pid_t tid = get_event_thread(parent, kind);
     const guint64 flags = get_clone_flags(parent, kind);
 
     /* A child can be killed, and collected, before its parent gets here. */
-    if (tid == 0 || kill(tid, 0) != 0)
+    if (tid == 0 || kill(tid, 0) != 0 || find_thread(self, tid))
         return;
 
     RafterThread *child = add_thread(self, tid, flags & CLONE_THREAD ? parent->pid : tid);
@@ -152,16 +155,16 @@ static void handle_clone(Tracer *self, RafterThread *parent, int kind)
         child->space = g_rc_box_acquire(parent->space);
     else
         rafter_thread_open_space(child, parent->space);
-    if (parent->counter)
-        rafter_counter_inherit(parent, child);
-    if (g_hash_table_remove(self->early_stops, GINT_TO_POINTER(tid)))
+    if (parent->counter && !rafter_counter_inherit(parent, child))
+        remove_thread(self, child);
+    else if (g_hash_table_remove(self->early_stops, GINT_TO_POINTER(tid)))
         start_child(self, child);
 }
 
 static void handle_exec(Tracer *self, RafterThread *leader)
 {
     /* Whichever thread called exec now has the leader's ID. */
-    RafterThread *caller = find_thread(self, get_event_thread(leader));
+    RafterThread *caller = find_thread(self, get_event_thread(leader, PTRACE_EVENT_EXEC));
 
     if (caller && caller != leader)
         remove_thread(self, caller);
@@ -256,7 +259,7 @@ static void handle_event(Tracer *self, const RafterEvent *event)
     } else if (event->status >> 16 == PTRACE_EVENT_EXIT) {
         ptrace(PTRACE_CONT, event->tid, NULL, NULL);
     } else {
-        g_hash_table_add(self->early_stops, GINT_TO_POINTER(event->tid));
+        g_hash_table_insert(self->early_stops, GINT_TO_POINTER(event->tid), GUINT_TO_POINTER(0));
     }
 }
 
@@ -279,6 +282,29 @@ static gboolean is_interrupted(const Tracer *self)
            g_cancellable_is_cancelled(self->job->cancellable);
 }
 
+/* A parent that is killed in the middle of fork never announces its child. A new thread dies with it. */
+static void adopt_orphans(Tracer *self)
+{
+    GHashTableIter iterator;
+    gpointer key, ticks;
+
+    g_hash_table_iter_init(&iterator, self->early_stops);
+    while (g_hash_table_iter_next(&iterator, &key, &ticks)) {
+        const pid_t pid = GPOINTER_TO_INT(key);
+
+        if (GPOINTER_TO_UINT(ticks) < ORPHAN_TICKS || tgkill(pid, pid, 0) != 0) {
+            g_hash_table_iter_replace(&iterator, GUINT_TO_POINTER(GPOINTER_TO_UINT(ticks) + 1));
+            continue;
+        }
+        g_hash_table_iter_remove(&iterator);
+        RafterThread *child = add_thread(self, pid, pid);
+        rafter_thread_open_space(child, NULL);
+        if (self->counter)
+            rafter_counter_adopt(self->counter, child);
+        start_child(self, child);
+    }
+}
+
 static void stop_if_holding_signal(gpointer tid, gpointer value, gpointer data)
 {
     const RafterThread *thread = value;
@@ -290,6 +316,7 @@ static void stop_if_holding_signal(gpointer tid, gpointer value, gpointer data)
 static void tick(Tracer *self, gint64 now)
 {
     g_hash_table_foreach(self->threads, stop_if_holding_signal, NULL);
+    adopt_orphans(self);
     drain_samples(self);
     self->job->tick((double)(now - self->started_at) / G_USEC_PER_SEC, self->root_ended, self->job->user_data);
 
@@ -306,33 +333,31 @@ static void tick(Tracer *self, gint64 now)
     }
 }
 
+static gboolean has_tracees(const Tracer *self)
+{
+    return g_hash_table_size(self->threads) > 0 || g_hash_table_size(self->early_stops) > 0;
+}
+
 static void follow(Tracer *self, const sigset_t *child_signal)
 {
     const struct timespec timeout = {0, TICK_MICROSECONDS * 1000L};
     gint64 ticked_at = self->started_at;
     RafterEvent event;
 
-    while (g_hash_table_size(self->threads) > 0) {
+    while (has_tracees(self)) {
         if (rafter_session_poll(&self->session, &event))
             handle_event(self, &event);
         else
             sigtimedwait(child_signal, NULL, &timeout);
 
         const gint64 now = g_get_monotonic_time();
-        if (now - ticked_at >= TICK_MICROSECONDS && g_hash_table_size(self->threads) > 0) {
+        if (now - ticked_at >= TICK_MICROSECONDS && has_tracees(self)) {
             ticked_at = now;
             tick(self, now);
         }
     }
     self->trace->wall_seconds = (double)(g_get_monotonic_time() - self->started_at) / G_USEC_PER_SEC;
     self->trace->interrupted = is_interrupted(self);
-}
-
-/* A child whose parent was killed in the middle of fork has never run, and nobody will announce it. */
-static void kill_unannounced(gpointer tid, gpointer value, gpointer data)
-{
-    RafterLaunch orphan = {GPOINTER_TO_INT(tid), -1};
-    rafter_launch_abort(&orphan);
 }
 
 static int compare_sample_times(gconstpointer first, gconstpointer second)
@@ -370,7 +395,6 @@ static RafterTrace *trace_launch(const RafterTracerJob *job, const RafterLaunch 
         self.trace->gap = rafter_counter_get_gap(self.counter);
         rafter_counter_free(self.counter);
     }
-    g_hash_table_foreach(self.early_stops, kill_unannounced, NULL);
     g_hash_table_unref(self.early_stops);
     g_hash_table_unref(self.threads);
     g_queue_clear_full(&self.session.deferred_events, g_free);

@@ -270,6 +270,7 @@ static void test_terminal_password(void)
 
     g_assert_null(strstr(console.screen->str, "secret"));
     g_assert_true(echoes(&console));
+    g_assert_false(has_warning(report, "partial"));
 }
 
 /* An orphan stays a zombie where the first process collects none. */
@@ -316,6 +317,7 @@ int main(int argc, char **argv)
     g_test_add_func("/hazards/uncountable/undumpable", test_undumpable);
     g_test_add_func("/hazards/threads/crowd", test_crowd);
     g_test_add_data_func("/hazards/threads/race-to-exit-and-exec", "lifetimes race", test_runs_right);
+    g_test_add_data_func("/hazards/threads/exit-during-fork", "lifetimes orphans", test_runs_right);
     g_test_add_func("/hazards/terminal/input", test_terminal_input);
     g_test_add_func("/hazards/terminal/password", test_terminal_password);
     g_test_add_data_func("/hazards/interruption/ctrl-c", GINT_TO_POINTER(SIGINT), test_interruption);

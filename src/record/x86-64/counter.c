@@ -144,14 +144,29 @@ void rafter_counter_start_program(RafterCounter *counter, RafterThread *thread)
     start(thread, &registers);
 }
 
-void rafter_counter_inherit(RafterThread *parent, RafterThread *child)
+/* The parent's cache may be gone, but the translation of a system call goes on by loading its own address into rcx.
+ * The child keeps the parent's segments, and never uses them. */
+void rafter_counter_adopt(RafterCounter *counter, RafterThread *child)
+{
+    static const guint8 load_rcx[] = {0x48, 0xb9};
+    guint8 code[sizeof load_rcx + sizeof(guint64)];
+    RafterRegisters registers;
+
+    if (!rafter_thread_get_registers(child, &registers) || registers.gs_base == 0 ||
+        !rafter_thread_read(child, registers.rip, code, sizeof code) || memcmp(code, load_rcx, sizeof load_rcx) != 0)
+        return;
+    child->counter = g_new0(RafterThreadCounter, 1);
+    child->counter->counter = counter;
+    memcpy(&child->counter->start_address, code + sizeof load_rcx, sizeof(guint64));
+}
+
+gboolean rafter_counter_inherit(RafterThread *parent, RafterThread *child)
 {
     RafterCache *cache = parent->counter->cache;
     RafterRegisters registers;
 
-    /* If the parent has just been killed, the child's own registers are the same. */
-    if (!rafter_thread_get_registers(parent, &registers) && !rafter_thread_get_registers(child, &registers))
-        return;
+    if (!rafter_thread_get_registers(parent, &registers))
+        return FALSE;
 
     child->counter = g_new0(RafterThreadCounter, 1);
     child->counter->counter = parent->counter->counter;
@@ -160,6 +175,7 @@ void rafter_counter_inherit(RafterThread *parent, RafterThread *child)
         child->counter->cache = g_rc_box_acquire(cache);
     else
         child->counter->parent_segments = rafter_cache_list_segments(cache);
+    return TRUE;
 }
 
 void rafter_counter_start_child(RafterThread *child)

@@ -74,6 +74,37 @@ static int race(void)
     return 0;
 }
 
+static void *fork_for_ever(void *unused)
+{
+    while (fork() != 0)
+        continue;
+    _exit(0);
+}
+
+/* A process ends while its threads fork. The pipe is closed only when each of their children has run. */
+static int leave_orphans(void)
+{
+    for (int i = 0; i < RACES; i++) {
+        pthread_t thread;
+        int ends[2];
+        char byte;
+
+        if (pipe(ends) != 0)
+            return 1;
+        if (fork() == 0) {
+            pthread_create(&thread, NULL, fork_for_ever, NULL);
+            pthread_create(&thread, NULL, fork_for_ever, NULL);
+            usleep(8000 + i * 300);
+            _exit(0);
+        }
+        close(ends[1]);
+        if (read(ends[0], &byte, 1) != 0 || wait(NULL) < 0)
+            return 1;
+        close(ends[0]);
+    }
+    return 0;
+}
+
 static int spin(void)
 {
     volatile double sum = 0;
@@ -84,7 +115,7 @@ static int spin(void)
         fflush(stdout);
     }
     for (;;)
-        sum += 1;
+        sum = sum + 1;
     return 0;
 }
 
@@ -95,6 +126,8 @@ int main(int argc, char **argv)
     program = argv[0];
     if (strcmp(what, "crowd") == 0)
         return gather_crowd();
+    if (strcmp(what, "orphans") == 0)
+        return leave_orphans();
     if (strcmp(what, "race") == 0)
         return race();
     return strcmp(what, "spin") == 0 ? spin() : 0;

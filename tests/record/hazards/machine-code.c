@@ -85,7 +85,7 @@ static int fault_in_gathers(void)
     if (!__builtin_cpu_supports("avx2"))
         return SKIPPED;
     guarded = pages + PAGE;
-    signal(SIGSEGV, open_guarded);
+    sigaction(SIGSEGV, &(struct sigaction){.sa_handler = open_guarded}, NULL);
     for (int i = 0; i < FAULTING_GATHERS; i++) {
         mprotect(guarded, PAGE, PROT_NONE);
         gathers(1, (const double *)guarded, (const int64_t[]){-2, -1, 0, 1});
