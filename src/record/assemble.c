@@ -115,10 +115,17 @@ static void measure_row(const Assembler *self, RafterLoop *row, const Evidence *
                        &g_array_index(row->parts, RafterLoopPart, i).counts, &threads);
 }
 
+/* 0 if the run was too short for a sample. */
+static double get_period(const RafterTrace *trace)
+{
+    return trace->samples->len > 0 ? g_array_index(trace->samples, RafterSample, trace->samples->len / 2).seconds : 0;
+}
+
 static gboolean differs_in_time(const Assembler *self, const RafterLoop *row, const Evidence *evidence)
 {
     const double timed = row->counts.cpu_seconds.value, counted = evidence->counted_seconds;
-    const double period = self->profile->run->sample_period_seconds, enough = 5 * EVIDENCE_SAMPLES * period;
+    const double period = MAX(get_period(self->timed), get_period(self->counted));
+    const double enough = 5 * EVIDENCE_SAMPLES * period;
 
     /* Generated code is checked for changes as it runs, which can cost any amount. */
     if (row->module[0] == '[')
@@ -206,7 +213,7 @@ static void describe_run(Assembler *self)
     const double sampled = rafter_times_get_cpu_seconds(self->times);
 
     run->sampler = g_strdup(timed->sampler);
-    run->sample_period_seconds = timed->samples->len > 0 ? sampled / timed->samples->len : 0;
+    run->sample_period_seconds = get_period(timed);
     run->exit_status = timed->exit_status;
     run->wall_seconds = rafter_figure_measured(timed->wall_seconds);
     run->user_seconds = rafter_figure_measured(timed->user_seconds);
@@ -221,8 +228,8 @@ static void describe_run(Assembler *self)
 
     if (timed->user_seconds > least_checked_seconds && sampled < least_sampled_share * timed->user_seconds)
         add_warning(self, "samples-missing",
-                    N_("Part of the program's time was not sampled, as happens to very short-lived threads and "
-                       "processes. The times of their loops are too low."),
+                    N_("Part of the program's user time was not sampled, so some times are too low. Very short-lived "
+                       "threads and a flood of signals can both cause that."),
                     1 - sampled / timed->user_seconds);
 }
 

@@ -152,6 +152,16 @@ static void test_runs_differ(Runs *runs, gconstpointer data)
     g_assert_false(rafter_figure_is_known(get_row(runs, 1, "second")->counts.flops));
 }
 
+static void test_too_short_to_compare(Runs *runs, gconstpointer data)
+{
+    g_array_set_size(runs->timed.samples, 0);
+    g_array_set_size(runs->counted.samples, 3);
+    runs->timed.user_seconds = 0;
+    rafter_assemble(runs->profile, runs->modules, &runs->timed, &runs->counted);
+    g_assert_null(runs->profile->warnings);
+    g_assert_false(rafter_figure_is_known(get_row(runs, 0, "first")->counts.seconds));
+}
+
 static void test_endings_differ(Runs *runs, gconstpointer data)
 {
     runs->counted.exit_status = 1;
@@ -216,6 +226,7 @@ int main(int argc, char **argv)
     g_test_add_func("/times/more-threads-than-cpus", test_more_threads_than_cpus);
     g_test_add("/assemble/runs-agree", Runs, NULL, set_up, test_runs_agree, tear_down);
     g_test_add("/assemble/runs-differ", Runs, NULL, set_up, test_runs_differ, tear_down);
+    g_test_add("/assemble/too-short-to-compare", Runs, NULL, set_up, test_too_short_to_compare, tear_down);
     g_test_add("/assemble/endings-differ", Runs, NULL, set_up, test_endings_differ, tear_down);
     g_test_add("/assemble/gap", Runs, NULL, set_up, test_gap, tear_down);
     g_test_add("/assemble/single-run", Runs, NULL, set_up, test_single_run, tear_down);

@@ -247,6 +247,7 @@ static void test_terminal_input(void)
     g_autofree char *words = test_read_file(test_scratch_file(console.scratch, "words"));
 
     g_assert_cmpstr(words, ==, has_warning(report, "times-only") ? "typed\n" : "typed\ntyped\n");
+    g_assert_false(has_warning(report, "runs-differ"));
 }
 
 static void test_terminal_password(void)
