@@ -3,19 +3,17 @@
 #include "cli/common.h"
 #include "cli/machine-cache.h"
 #include "cli/progress.h"
+#include "cli/report-layout.h"
+#include "cli/report-machine.h"
+#include "cli/signal-watch.h"
 #include "model/output.h"
-#include "model/text.h"
 
 #include <glib/gi18n-lib.h>
 #include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum {
-    ALL_THREADS = G_MININT,
-    NAME_COLUMNS = 26,
-    VALUE_COLUMNS = 16,
-};
+#define ALL_THREADS G_MININT
 
 typedef struct {
     char *output;
@@ -31,142 +29,23 @@ static void options_clear(Options *options)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
 
-static volatile sig_atomic_t caught_signal;
-
-static void note_signal(int number)
-{
-    caught_signal = number;
-}
-
-/* So that the bar is removed, and a file that is being written is finished. A second signal ends the process. */
-static void catch_signals(void)
-{
-    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
-    struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESTART | SA_RESETHAND};
-
-    for (gsize i = 0; i < G_N_ELEMENTS(numbers); i++) {
-        struct sigaction before;
-
-        if (sigaction(numbers[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
-            sigaction(numbers[i], &action, NULL);
-    }
-}
-
-typedef struct {
-    RafterProgressDisplay *display;
-    GCancellable *cancellable;
-} Watcher;
-
-static void watch_progress(const RafterProgress *progress, gpointer data)
-{
-    Watcher *watcher = data;
-
-    /* A signal handler may not call this itself. */
-    if (caught_signal != 0)
-        g_cancellable_cancel(watcher->cancellable);
-    rafter_progress_display_update(progress, watcher->display);
-}
-
-static RafterMachine *measure(const RafterHost *host, guint threads, const Options *options, GError **error)
+static RafterMachine *measure(const RafterHost *host, guint threads, const Options *options, GCancellable *cancellable,
+                              GError **error)
 {
     g_autoptr(RafterProgressDisplay) display = rafter_progress_display_new(options->progress_fd);
-    g_autoptr(GCancellable) cancellable = g_cancellable_new();
     double seconds = options->quick ? RAFTER_PROBE_QUICK_SECONDS : RAFTER_PROBE_FULL_SECONDS;
 
-    return rafter_probe(host, threads, seconds, cancellable, watch_progress, &(Watcher){display, cancellable}, error);
-}
-
-static void append_spaces(GString *text, const char *cell, guint columns)
-{
-    g_string_append_printf(text, "%*s", MAX((int)columns - (int)rafter_text_width(cell), 1), "");
-}
-
-static void append_value(GString *text, const char *cell)
-{
-    append_spaces(text, cell, VALUE_COLUMNS);
-    g_string_append(text, cell);
-}
-
-static RafterFigure find_value(const RafterMachine *machine, const char *name, guint threads)
-{
-    for (guint i = 0; i < machine->roofs->len; i++) {
-        const RafterRoof *roof = machine->roofs->pdata[i];
-
-        if (roof->threads == threads && g_str_equal(roof->name, name))
-            return roof->value;
-    }
-    return (RafterFigure){0};
-}
-
-/* The probe orders its roofs by their threads. */
-static GArray *list_thread_counts(const RafterMachine *machine)
-{
-    GArray *counts = g_array_new(FALSE, FALSE, sizeof(guint));
-
-    for (guint i = 0; i < machine->roofs->len; i++) {
-        const RafterRoof *roof = machine->roofs->pdata[i];
-
-        if (counts->len == 0 || g_array_index(counts, guint, counts->len - 1) != roof->threads)
-            g_array_append_val(counts, roof->threads);
-    }
-    return counts;
-}
-
-static void append_heading(GString *text, const RafterMachine *machine, const GArray *counts)
-{
-    if (machine->name != NULL) {
-        g_autofree char *name = rafter_text_printable(machine->name);
-
-        g_string_append_printf(text, "%s\n", name);
-    }
-    g_string_append(text, _("Roof"));
-    append_spaces(text, _("Roof"), NAME_COLUMNS);
-    for (guint i = 0; i < counts->len; i++) {
-        guint threads = g_array_index(counts, guint, i);
-        g_autofree char *cell =
-            g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%u thread", "%u threads", threads), threads);
-
-        append_value(text, cell);
-    }
-    g_string_append_c(text, '\n');
-}
-
-static void append_row(GString *text, const RafterMachine *machine, const RafterRoof *roof, const GArray *counts)
-{
-    g_string_append(text, roof->name);
-    append_spaces(text, roof->name, NAME_COLUMNS);
-    for (guint i = 0; i < counts->len; i++) {
-        RafterFigure value = find_value(machine, roof->name, g_array_index(counts, guint, i));
-        g_autofree char *cell = rafter_text_figure(value, roof->kind == RAFTER_ROOF_COMPUTE ? "FLOP/s" : "B/s");
-
-        append_value(text, cell);
-    }
-    g_string_append_c(text, '\n');
+    return rafter_probe(host, threads, seconds, cancellable, rafter_progress_display_update, display, error);
 }
 
 static gboolean print_summary(const RafterMachine *machine, GError **error)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    g_autoptr(GArray) counts = list_thread_counts(machine);
-    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
 
-    append_heading(text, machine, counts);
-    for (guint i = 0; i < machine->roofs->len; i++) {
-        const RafterRoof *roof = machine->roofs->pdata[i];
-
-        if (g_hash_table_add(names, roof->name))
-            append_row(text, machine, roof, counts);
-    }
+    if (machine->name != NULL)
+        rafter_report_paragraph(text, "", 0, machine->name);
+    rafter_report_all_roofs(machine, text);
     return rafter_cli_write(text, error);
-}
-
-static void print_warnings(const RafterMachine *machine)
-{
-    for (guint i = 0; machine->warnings != NULL && i < machine->warnings->len; i++) {
-        g_autofree char *warning = rafter_warning_describe(machine->warnings->pdata[i]);
-
-        rafter_cli_message("%s", warning);
-    }
 }
 
 /* With `-o /dev/stdout` the summary would spoil the file. */
@@ -187,10 +66,11 @@ static void refresh_cache(const RafterHost *host, const RafterMachine *machine)
         rafter_cli_message(_("The roofs are not kept for “rafter record”. %s"), error->message);
 }
 
-static gboolean probe_host(const RafterHost *host, guint threads, const Options *options, GError **error)
+static gboolean probe_host(const RafterHost *host, guint threads, const Options *options, GCancellable *cancellable,
+                           GError **error)
 {
     gboolean wants_summary = !is_standard_output(options->output);
-    g_autoptr(RafterMachine) machine = measure(host, threads, options, error);
+    g_autoptr(RafterMachine) machine = measure(host, threads, options, cancellable, error);
 
     if (machine == NULL)
         return FALSE;
@@ -200,7 +80,7 @@ static gboolean probe_host(const RafterHost *host, guint threads, const Options 
         return FALSE;
     if (wants_summary && !print_summary(machine, error))
         return FALSE;
-    print_warnings(machine);
+    rafter_cli_print_warnings(&(RafterProfile){.machine = machine});
     return TRUE;
 }
 
@@ -224,10 +104,13 @@ static int run(const Options *options)
                                       available, threads);
     }
 
-    catch_signals();
-    gboolean done = probe_host(host, threads, options, &error);
+    /* So that the bar is removed, and a file that is being written is finished. */
+    RafterSignalWatch *watch = rafter_signal_watch_new();
+    gboolean done = probe_host(host, threads, options, watch->first, &error);
+    int caught_signal = rafter_signal_watch_get_signal(watch);
+    rafter_signal_watch_free(watch);
 
-    /* The handler is gone by now. A shell stops its script only if the command dies of the signal. */
+    /* A shell stops its script only if the command dies of the signal. */
     if (caught_signal != 0)
         raise(caught_signal);
     return done ? RAFTER_EXIT_DONE : rafter_cli_fail(error);
