@@ -104,15 +104,6 @@ static char *format_seconds(RafterFigure figure)
     return rafter_text_figure(figure, _("s"));
 }
 
-static char *format_number(RafterFigure figure)
-{
-    const double least = 0.001;
-    if (figure.value > 0 && figure.value < least)
-        return g_strdup_printf("<%.3f", least);
-    g_autofree char *number = rafter_text_number(figure.value);
-    return g_strconcat(figure.origin == RAFTER_ORIGIN_ESTIMATED ? "~" : "", number, NULL);
-}
-
 const RafterColumn rafter_columns[RAFTER_N_COLUMNS] = {
     [RAFTER_COLUMN_NAME] = {N_("Name"), N_("A loop, or a function’s code outside its loops"), 14, 27, .text = name_text,
                             .more = full_name},
@@ -123,9 +114,9 @@ const RafterColumn rafter_columns[RAFTER_N_COLUMNS] = {
     [RAFTER_COLUMN_SHARE] = {N_("Share"), N_("Of the time of all rows"), 7, .figure = share_of,
                              .format = rafter_text_percent},
     [RAFTER_COLUMN_RATE] = {N_("GFLOP/s"), N_("Billions of floating-point operations a second"), 7, .figure = rate_of,
-                            .format = format_number},
+                            .format = rafter_text_bare_figure},
     [RAFTER_COLUMN_INTENSITY] = {N_("Intensity"), N_("Floating-point operations a byte, as on the chart’s x axis"), 7,
-                                 .figure = rafter_row_get_intensity, .format = format_number},
+                                 .figure = rafter_row_get_intensity, .format = rafter_text_bare_figure},
     [RAFTER_COLUMN_BOUND] = {N_("Bound"), N_("What limits it. “Mixed” means that a slower memory level could."), 10,
                              .text = rafter_describe_bound},
     /* xgettext:no-c-format */

@@ -3,6 +3,9 @@
 
 #include <string.h>
 
+/* Enough for " (solver.cc:1234)". */
+#define LEAST_PLACE_WIDTH 17
+
 /* The " (file:line)" or " (module+0x1a0)" that ends a row's name, or its end. Parameter lists follow no space. */
 static const char *find_place(const char *name)
 {
@@ -95,6 +98,16 @@ static void append_without_lists(GString *text, const char *name)
     g_string_append(text, at);
 }
 
+/* Each part loses its own middle, so that the line or address that tells two rows apart stays. */
+static char *join_within(const char *function, const char *place, guint max_width)
+{
+    guint spare = max_width - MIN(max_width, rafter_text_width(function));
+    g_autofree char *short_place = rafter_text_ellipsize(place, MAX(spare, MIN(LEAST_PLACE_WIDTH, max_width * 2 / 3)));
+    g_autofree char *short_function = rafter_text_ellipsize(function, max_width - rafter_text_width(short_place));
+
+    return g_strconcat(short_function, short_place, NULL);
+}
+
 char *rafter_text_short_name(const char *name, guint max_characters)
 {
     g_autofree char *printable = rafter_text_printable(name);
@@ -110,6 +123,5 @@ char *rafter_text_short_name(const char *name, guint max_characters)
     while (rafter_text_width(text->str) + place_width > max_characters && (scope = strstr(text->str, "::")) != NULL)
         g_string_erase(text, 0, scope + 2 - text->str);
 
-    g_string_append(text, place);
-    return rafter_text_ellipsize(text->str, max_characters);
+    return join_within(text->str, place, max_characters);
 }

@@ -59,15 +59,36 @@ char *rafter_text_figure(RafterFigure figure, const char *unit)
     return g_strconcat(estimate_mark(figure), quantity, NULL);
 }
 
-char *rafter_text_percent(RafterFigure fraction)
+char *rafter_text_bare_figure(RafterFigure figure)
+{
+    const double least = 1e-3;
+
+    if (!rafter_figure_is_known(figure) || figure.value >= 1e4)
+        return rafter_text_figure(figure, "");
+    if (figure.value > 0 && figure.value < least)
+        return g_strdup_printf("<%.3f", least);
+
+    g_autofree char *number = rafter_text_number(figure.value);
+    return g_strconcat(estimate_mark(figure), number, NULL);
+}
+
+char *rafter_text_bare_percent(RafterFigure fraction)
 {
     if (!rafter_figure_is_known(fraction))
         return g_strdup(UNKNOWN_TEXT);
 
     double percent = 100 * fraction.value;
     gboolean tiny = percent > 0 && percent < 0.05;
-    g_autofree char *number = g_strdup_printf("%s%.*f", tiny ? "<" : estimate_mark(fraction),
-                                              percent == 0 || percent >= 99.95 ? 0 : 1, tiny ? 0.1 : percent);
+    return g_strdup_printf("%s%.*f", tiny ? "<" : estimate_mark(fraction), percent == 0 || percent >= 99.95 ? 0 : 1,
+                           tiny ? 0.1 : percent);
+}
+
+char *rafter_text_percent(RafterFigure fraction)
+{
+    g_autofree char *number = rafter_text_bare_percent(fraction);
+
+    if (!rafter_figure_is_known(fraction))
+        return g_steal_pointer(&number);
     /* Translators: a percentage, such as "12.5 %". */
     return g_strdup_printf(_("%s %%"), number);
 }

@@ -18,6 +18,10 @@ char *rafter_text_short_name(const char *name, guint max_characters);
 /* A fraction as "12.5 %", with a dash and "~" as in rafter_text_figure(). */
 char *rafter_text_percent(RafterFigure fraction);
 
+/* For a column whose heading holds the unit: "0.0834", "<0.001", "2.50 M"; and "12.5" for 12.5 %. */
+char *rafter_text_bare_figure(RafterFigure figure);
+char *rafter_text_bare_percent(RafterFigure fraction);
+
 /* Valid UTF-8 on one line: control characters, direction overrides and stray bytes become U+FFFD. */
 char *rafter_text_printable(const char *text);
 

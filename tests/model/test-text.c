@@ -32,6 +32,11 @@ static void test_quantities(void)
     assert_text(rafter_text_percent(rafter_figure_measured(0.1234)), "12.3 %");
     assert_text(rafter_text_percent(rafter_figure_measured(0.9999)), "100 %");
     assert_text(rafter_text_percent(rafter_figure_measured(1e-5)), "<0.1 %");
+    assert_text(rafter_text_bare_percent(rafter_figure_measured(0.1234)), "12.3");
+    assert_text(rafter_text_bare_figure(rafter_figure_measured(2.01e-7)), "<0.001");
+    assert_text(rafter_text_bare_figure(rafter_figure_measured(0)), "0");
+    assert_text(rafter_text_bare_figure(rafter_figure_measured(2.5e6)), "2.50 M");
+    assert_text(rafter_text_bare_figure((RafterFigure){0.25, 0, RAFTER_ORIGIN_ESTIMATED}), "~0.250");
 }
 
 static void test_short_names(void)
@@ -54,7 +59,15 @@ static void test_short_names(void)
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++)
         assert_text(rafter_text_short_name(cases[i][0], 80), cases[i][1]);
     assert_text(rafter_text_short_name("outer::inner::step(int) (a.c:1)", 20), "inner::step (a.c:1)");
-    assert_text(rafter_text_short_name("a_very_long_function_name (a.c:1)", 20), "a_very_lon…e (a.c:1)");
+    assert_text(rafter_text_short_name("a_very_long_function_name (a.c:1)", 20), "a_very…_name (a.c:1)");
+    assert_text(rafter_text_short_name("CalcHourglassControlForElems(Domain&) (lulesh.cc:1010)", 32),
+                "CalcHou…orElems (lulesh.cc:1010)");
+    assert_text(rafter_text_short_name("step (a_very_long_file_name.cpp:1234)", 24), "step (a_very_l…cpp:1234)");
+    for (guint width = 0; width < 30; width++) {
+        g_autofree char *name = rafter_text_short_name("行列::a_function (a_file.c:12)", width);
+
+        g_assert_cmpuint(rafter_text_width(name), <=, width);
+    }
 }
 
 static void test_width(void)
