@@ -61,13 +61,26 @@ static guint measure_column(const RafterTable *table, guint column)
     return width > 0 ? MAX(width, cell_width(g_ptr_array_index(table->cells, column))) : 0;
 }
 
+gboolean rafter_table_is_crowded(const RafterTable *table)
+{
+    guint needed = 0;
+
+    for (guint column = 0; column < table->n_columns; column++) {
+        guint width = measure_column(table, column);
+
+        needed += width > 0 ? width + GAP : 0;
+    }
+    return needed > RAFTER_REPORT_WIDTH + GAP;
+}
+
 static guint *measure_columns(const RafterTable *table)
 {
+    gboolean crowded = rafter_table_is_crowded(table);
     guint *widths = g_new0(guint, table->n_columns);
     guint taken = 0;
 
     for (guint column = 0; column < table->n_columns; column++) {
-        widths[column] = measure_column(table, column);
+        widths[column] = crowded && table->columns[column] == 'o' ? 0 : measure_column(table, column);
         if (widths[column] > 0 && table->columns[column] != 'n')
             taken += widths[column] + GAP;
     }
@@ -93,29 +106,21 @@ static void end_line(GString *text)
     g_string_append_c(text, '\n');
 }
 
-static void print_row(const RafterTable *table, const guint *widths, char *const *cells, gboolean stacked,
-                      GString *text)
+static void print_row(const RafterTable *table, const guint *widths, char *const *cells, GString *text)
 {
-    guint position = 0;
-
     for (guint column = 0; column < table->n_columns && cells[column] != NULL; column++) {
         if (widths[column] == 0)
             continue;
 
-        guint width = rafter_text_width(cells[column]);
-        if (width > widths[column] || (stacked && table->columns[column] == 'n')) {
-            g_autofree char *name = rafter_text_ellipsize(cells[column], RAFTER_REPORT_WIDTH - position);
+        g_autofree char *cell = rafter_text_width(cells[column]) > widths[column]
+                                    ? rafter_text_short_name(cells[column], widths[column])
+                                    : g_strdup(cells[column]);
+        guint padding = widths[column] - rafter_text_width(cell);
+        guint before = strchr("ro", table->columns[column]) != NULL ? padding : 0;
 
-            end_line(g_string_append(text, name));
-            append_spaces(text, position + widths[column] + GAP);
-        } else {
-            guint before = table->columns[column] == 'r' ? widths[column] - width : 0;
-
-            append_spaces(text, before);
-            g_string_append(text, cells[column]);
-            append_spaces(text, widths[column] - width - before + GAP);
-        }
-        position += widths[column] + GAP;
+        append_spaces(text, before);
+        g_string_append(text, cell);
+        append_spaces(text, padding - before + GAP);
     }
     end_line(text);
 }
@@ -125,14 +130,8 @@ void rafter_table_print(const RafterTable *table, GString *text)
     g_return_if_fail(table->cells->len > 0 && table->cells->len % table->n_columns == 0);
 
     g_autofree guint *widths = measure_columns(table);
-    guint names = strcspn(table->columns, "n");
-    gboolean crowded = names < table->n_columns && measure_column(table, names) > widths[names];
-
-    for (guint i = 0; i < table->cells->len; i += table->n_columns) {
-        char *const *cells = (char *const *)table->cells->pdata + i;
-
-        print_row(table, widths, cells, crowded && i > 0 && cells[table->n_columns - 1] != NULL, text);
-    }
+    for (guint i = 0; i < table->cells->len; i += table->n_columns)
+        print_row(table, widths, (char *const *)table->cells->pdata + i, text);
 }
 
 /* The end of as many words as fit, or of as much of the first as does. */

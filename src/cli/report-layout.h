@@ -7,9 +7,8 @@
 
 typedef struct RafterTable RafterTable;
 
-/* One letter a column: 'l' or 'r' for its alignment, or 'n' for the names, which get the room that the others leave.
- * If one needs more, the name of every full row gets a line to itself. A column with nothing below its heading is left
- * out. */
+/* One letter a column: 'l' or 'r' for its alignment; 'n' for the names, which are shortened to the room that the others
+ * leave; 'o' for an 'r' that gives way to the names. A column with nothing below its heading is left out. */
 RafterTable *rafter_table_new(const char *columns);
 void rafter_table_free(RafterTable *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RafterTable, rafter_table_free)
@@ -20,6 +19,9 @@ void rafter_table_take(RafterTable *table, char *cell);
 
 /* Leaves the rest of an unfinished row empty. */
 void rafter_table_end_row(RafterTable *table);
+
+/* Whether the names need more room than all columns leave, so that the 'o' columns are left out. */
+gboolean rafter_table_is_crowded(const RafterTable *table);
 
 void rafter_table_print(const RafterTable *table, GString *text);
 

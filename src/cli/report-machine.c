@@ -157,6 +157,17 @@ void rafter_report_all_roofs(const RafterMachine *machine, GString *text)
     print_roofs(machine->roofs, text);
 }
 
+static gboolean tops_its_precision(const GPtrArray *roofs, const RafterRoof *roof)
+{
+    for (guint i = 0; i < roofs->len; i++) {
+        const RafterRoof *other = ROOF(roofs, i);
+
+        if (other->kind == roof->kind && other->precision == roof->precision && other->value.value > roof->value.value)
+            return FALSE;
+    }
+    return TRUE;
+}
+
 void rafter_report_roofs_of_rows(const RafterAnalysis *analysis, const GPtrArray *rows, GString *text)
 {
     const RafterMachine *machine = rafter_analysis_get_profile(analysis)->machine;
@@ -182,8 +193,8 @@ void rafter_report_roofs_of_rows(const RafterAnalysis *analysis, const GPtrArray
         for (guint i = 0; i < roofs->len; i++) {
             const RafterRoof *roof = ROOF(roofs, i);
 
-            if (roof->kind == RAFTER_ROOF_MEMORY || g_hash_table_size(names) == 0 ||
-                g_hash_table_contains(names, roof->name))
+            if (roof->kind == RAFTER_ROOF_MEMORY || g_hash_table_contains(names, roof->name) ||
+                (g_hash_table_size(names) == 0 && tops_its_precision(roofs, roof)))
                 g_ptr_array_add(chosen, rafter_roof_copy(roof));
         }
     }

@@ -11,5 +11,5 @@ void rafter_report_caches(const RafterMachine *machine, GString *text);
 /* Every roof as it was measured, with its spread. */
 void rafter_report_all_roofs(const RafterMachine *machine, GString *text);
 
-/* The roofs that these rows (RafterVerdict) are judged against. */
+/* The roofs that these rows (RafterVerdict) are judged against; if none is, the top roof of each precision. */
 void rafter_report_roofs_of_rows(const RafterAnalysis *analysis, const GPtrArray *rows, GString *text);

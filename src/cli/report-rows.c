@@ -5,14 +5,15 @@
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
+#include <string.h>
 
 /* The longest rows are listed: at least so many, and more while they hold this share of the time. */
 #define LEAST_ROWS 10
 #define MOST_ROWS 30
 #define LEAST_SHARE 0.01
 
-#define NAME_WIDTH 92
 #define NOTE_INDENT 4
+#define FULL_NAME_WIDTH 270
 
 #define ROW(rows, index) ((const RafterVerdict *)g_ptr_array_index(rows, index))
 
@@ -20,7 +21,8 @@ typedef struct {
     RafterTable *table;
     GPtrArray *notes;
     GHashTable *note_numbers;
-    RafterLevel level; /* Whose bytes the intensity uses. */
+    GHashTable *ambiguous_names; /* Short names that stand for several full ones, as a template's instances do. */
+    RafterLevel level;           /* Whose bytes the intensity uses. */
     gboolean shows_threads;
     gboolean has_few_samples, has_estimates, has_verdicts, has_mixed, has_trips;
 } Listing;
@@ -44,6 +46,11 @@ static GPtrArray *list_rows(const RafterAnalysis *analysis)
     return rows;
 }
 
+static gboolean has_weight(const RafterVerdict *row)
+{
+    return row->loop->counts.seconds.value > 0 || row->loop->counts.flops.value > 0;
+}
+
 GPtrArray *rafter_report_choose_rows(const RafterReport *report)
 {
     if (report->all)
@@ -51,7 +58,9 @@ GPtrArray *rafter_report_choose_rows(const RafterReport *report)
 
     g_autoptr(GPtrArray) heaviest = list_rows(report->analysis);
     g_ptr_array_sort(heaviest, compare_weights);
-    guint count = MIN(heaviest->len, LEAST_ROWS);
+    guint count = 0;
+    while (count < MIN(heaviest->len, LEAST_ROWS) && has_weight(ROW(heaviest, count)))
+        count++;
     while (count < MIN(heaviest->len, MOST_ROWS) && ROW(heaviest, count)->time_share.value >= LEAST_SHARE)
         count++;
     g_ptr_array_set_size(heaviest, (int)count);
@@ -86,6 +95,36 @@ static gboolean has_threaded_row(const GPtrArray *rows)
     return FALSE;
 }
 
+/* Functions of one name differ in their file or module. One without a symbol is named "module+0x1a0" already. */
+static char *format_name(const RafterLoop *loop)
+{
+    const char *place = loop->file != NULL ? loop->file : loop->module;
+    if (place == NULL || g_strcmp0(loop->name, loop->function) != 0)
+        return rafter_text_short_name(loop->name, RAFTER_REPORT_WIDTH);
+
+    g_autofree char *base_name = g_path_get_basename(place);
+    gboolean has_place = g_str_has_prefix(loop->name, base_name) && loop->name[strlen(base_name)] == '+';
+    g_autofree char *name = has_place ? g_strdup(loop->name) : g_strdup_printf("%s (%s)", loop->name, base_name);
+    return rafter_text_short_name(name, RAFTER_REPORT_WIDTH);
+}
+
+static GHashTable *find_ambiguous_names(const GPtrArray *rows)
+{
+    g_autoptr(GHashTable) full_names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    GHashTable *ambiguous = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+    for (guint i = 0; i < rows->len; i++) {
+        const RafterLoop *loop = ROW(rows, i)->loop;
+        char *name = format_name(loop);
+        const char *other = g_hash_table_lookup(full_names, name);
+
+        if (other != NULL && !g_str_equal(other, loop->name))
+            g_hash_table_add(ambiguous, g_strdup(name));
+        g_hash_table_insert(full_names, name, loop->name);
+    }
+    return ambiguous;
+}
+
 /* Takes the note, and appends its number to a row's. */
 static void refer_to_note(Listing *listing, GString *numbers, char *note)
 {
@@ -105,7 +144,13 @@ static char *collect_notes(Listing *listing, const RafterVerdict *row)
 {
     const GPtrArray *warnings = row->loop->warnings;
     GString *numbers = g_string_new(NULL);
+    g_autofree char *name = format_name(row->loop);
 
+    if (g_hash_table_contains(listing->ambiguous_names, name)) {
+        g_autofree char *full_name = rafter_text_printable(row->loop->name);
+
+        refer_to_note(listing, numbers, rafter_text_ellipsize(full_name, FULL_NAME_WIDTH));
+    }
     if (row->not_plotted != NULL)
         refer_to_note(listing, numbers, g_strdup_printf(_("Not on the chart. %s"), _(row->not_plotted)));
     else if (row->bound_unknown != NULL)
@@ -119,23 +164,13 @@ static char *collect_notes(Listing *listing, const RafterVerdict *row)
     return g_string_free(numbers, FALSE);
 }
 
-/* In a narrow column: plain digits where they are short, else with a prefix. */
-static char *format_number(RafterFigure figure)
-{
-    if (!rafter_figure_is_known(figure) || figure.value >= 1e4 || figure.value < 1e-3)
-        return rafter_text_figure(figure, "");
-
-    g_autofree char *number = rafter_text_number(figure.value);
-    return g_strconcat(figure.origin == RAFTER_ORIGIN_ESTIMATED ? "~" : "", number, NULL);
-}
-
 static char *format_trips(RafterFigure trips)
 {
     if (!rafter_figure_is_known(trips))
         return g_strdup("");
     if (trips.value >= 1e4 || trips.origin == RAFTER_ORIGIN_ESTIMATED ||
         (trips.value < 100 && fmod(trips.value, 1) > 0))
-        return format_number(trips);
+        return rafter_text_bare_figure(trips);
     return g_strdup_printf("%.0f", trips.value);
 }
 
@@ -171,23 +206,12 @@ static void note_what_needs_explaining(Listing *listing, const RafterVerdict *ro
 static void add_headings(const Listing *listing, RafterGrouping grouping)
 {
     const char *name = grouping == RAFTER_BY_FUNCTION ? _("Function") : _("Loop");
-    const char *const headings[] = {name,       _("Time"),  _("Share"), _("Threads"), "GFLOP/s", "FLOP/B",
-                                    _("Trips"), _("Bound"), _("Roof"),  _("Gain"),    _("Note")};
+    /* Translators: the headings share 100 columns with the names. "Thr" is short for threads. */
+    const char *const headings[] = {name,       _("Time"),  "%",        _("Thr"),  "GFLOP/s", "FLOP/B",
+                                    _("Trips"), _("Bound"), _("Roof%"), _("Gain"), _("Note")};
 
     for (gsize i = 0; i < G_N_ELEMENTS(headings); i++)
         rafter_table_add(listing->table, headings[i]);
-}
-
-/* Functions of one name differ in their file or module. */
-static char *format_name(const RafterLoop *loop)
-{
-    const char *place = loop->file != NULL ? loop->file : loop->module;
-    if (place == NULL || g_strcmp0(loop->name, loop->function) != 0)
-        return rafter_text_short_name(loop->name, NAME_WIDTH);
-
-    g_autofree char *base_name = g_path_get_basename(place);
-    g_autofree char *name = g_strdup_printf("%s (%s)", loop->name, base_name);
-    return rafter_text_short_name(name, NAME_WIDTH);
 }
 
 static void add_row(Listing *listing, const RafterVerdict *row)
@@ -197,13 +221,13 @@ static void add_row(Listing *listing, const RafterVerdict *row)
 
     rafter_table_take(table, format_name(row->loop));
     rafter_table_take(table, format_time(row->loop->counts.seconds, row->few_samples));
-    rafter_table_take(table, rafter_text_percent(row->time_share));
+    rafter_table_take(table, rafter_text_bare_percent(row->time_share));
     rafter_table_take(table, threads > 0 ? g_strdup_printf("%u", threads) : g_strdup(""));
-    rafter_table_take(table, format_number(rafter_figure_scale(row->flops_per_second, 1e-9)));
-    rafter_table_take(table, format_number(row->intensity[listing->level]));
+    rafter_table_take(table, rafter_text_bare_figure(rafter_figure_scale(row->flops_per_second, 1e-9)));
+    rafter_table_take(table, rafter_text_bare_figure(row->intensity[listing->level]));
     rafter_table_take(table, format_trips(row->trip_count));
     rafter_table_take(table, format_bound(row));
-    rafter_table_take(table, rafter_text_percent(row->roof_fraction));
+    rafter_table_take(table, rafter_text_bare_percent(row->roof_fraction));
     rafter_table_take(table, rafter_text_figure(row->seconds_saved, "s"));
     rafter_table_take(table, collect_notes(listing, row));
     note_what_needs_explaining(listing, row);
@@ -213,7 +237,7 @@ static void add_sum(RafterTable *table, const char *name, RafterFigure seconds, 
 {
     rafter_table_add(table, name);
     rafter_table_take(table, rafter_text_figure(seconds, "s"));
-    rafter_table_take(table, rafter_text_percent(rafter_figure_divide(seconds, total_seconds)));
+    rafter_table_take(table, rafter_text_bare_percent(rafter_figure_divide(seconds, total_seconds)));
     rafter_table_end_row(table);
 }
 
@@ -264,11 +288,15 @@ static void print_legend(const Listing *listing, GString *text)
 
     g_string_printf(legend, _("Figures leave out inner loops and callees. FLOP/B uses the bytes at %s."),
                     rafter_level_name(listing->level));
-    if (listing->has_trips)
+    if (listing->shows_threads)
+        g_string_append_printf(legend, " %s", _("Thr is how many threads ran a row at once."));
+    if (listing->has_trips && rafter_table_is_crowded(listing->table))
+        g_string_append_printf(legend, " %s", _("For trip counts and full names, add “--format csv”."));
+    else if (listing->has_trips)
         g_string_append_printf(legend, " %s", _("Trips are iterations of the machine code for each entry."));
-    if (listing->has_verdicts)
+    if (listing->has_verdicts) /* xgettext:no-c-format */
         g_string_append_printf(legend, " %s",
-                               _("Roof is how much of its roof a row reaches, and Gain the most that reaching it "
+                               _("Roof% is how much of its roof a row reaches, and Gain the most that reaching it "
                                  "could save."));
     if (listing->has_mixed)
         g_string_append_printf(legend, " %s", _("“Mixed” means that a slower memory level could be the limit."));
@@ -277,13 +305,15 @@ static void print_legend(const Listing *listing, GString *text)
 
 void rafter_report_rows(const RafterReport *report, const GPtrArray *rows, GString *text)
 {
-    g_autoptr(RafterTable) table = rafter_table_new("nrrrrrrlrrl");
+    g_autoptr(RafterTable) table = rafter_table_new("nrrrrrolrrl");
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) note_numbers = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) ambiguous_names = find_ambiguous_names(rows);
     Listing listing = {
         .table = table,
         .notes = notes,
         .note_numbers = note_numbers,
+        .ambiguous_names = ambiguous_names,
         .level = choose_level(rows),
         .shows_threads = has_threaded_row(rows),
     };

@@ -53,7 +53,7 @@ static void print_times(GString *text, const RafterRun *run)
     add_figure(list, run->wall_seconds, "s", C_("kind of time", "wall"));
     add_figure(list, run->user_seconds, "s", C_("kind of time", "user"));
     add_figure(list, run->system_seconds, "s", C_("kind of time", "system"));
-    add_figure(list, run->idle_seconds, "s", C_("kind of time", "idle"));
+    add_figure(list, run->idle_seconds, "s", C_("kind of time", "idle or waiting for a CPU"));
     if (run->single_run && list->len > 0)
         g_string_append_printf(list, " %s", _("(timed while counting)"));
     print_field(text, _("Time"), list->str);
@@ -140,6 +140,8 @@ void rafter_report_text(const RafterReport *report, GString *text)
 
     if (rows->len > 0)
         rafter_report_rows(report, rows, text);
+    else if (profile->loops->len > 0)
+        print_remark(text, _("No row ran long enough to be timed, and none has FLOPs. “--all” lists them."));
     else if (profile->run != NULL)
         print_remark(text, _("The recording has no loops or functions."));
     if (profile->warnings != NULL || profile->machine->warnings != NULL)

@@ -71,13 +71,13 @@ static void test_text(void)
 
     assert_fits_terminal(text);
     assert_matches(text, "^Command +./solver --title 'two words'$");
-    test_assert_contains(text, "4.25 s wall, 4.50 s user, 125 ms system, ~125 ms idle");
+    test_assert_contains(text, "4.25 s wall, 4.50 s user, 125 ms system, ~125 ms idle or waiting for a CPU");
     assert_matches(text, "^FP64 vector FMA +48.0 GFLOP/s +±0.5 % +~96.0 GFLOP/s");
-    assert_matches(
-        text, "~480 ms\\ntriad \\(stream.c:12\\)\\s+2.00 s +50.0 % +1 +1.00 +0.0833 +2.50 M +DRAM +80.0 % +400 ms");
-    assert_matches(text, "^generated code\\s+\\?10.0 ms .* 2,3$");
+    assert_matches(text, "~480 ms\\ntriad \\(stream.c:12\\) +2.00 s +50.0 +1 +1.00 +0.0833 +DRAM +80.0 +400 ms");
+    assert_matches(text, "^generated code +\\?10.0 ms .* 2,3$");
     assert_matches(text, "^2 +Not on the chart. Its operations were not counted.$");
-    assert_matches(text, "^Total +4.00 s +100 %$");
+    test_assert_contains(text, "For trip counts and full names");
+    assert_matches(text, "^Total +4.00 s +100$");
     assert_matches(text, "^Warning +Other programs ran");
 }
 
@@ -120,11 +120,60 @@ static void test_awkward_text(void)
     g_autofree char *all = assert_done(test_run_rafter(scratch, "report", path, "--all"));
 
     assert_fits_terminal(text);
-    assert_matches(text, "^行列.x+…x+ \\(行.cc:2\\)$");
-    assert_matches(text, "^40 more \\(--all\\)\\s+40.0 s +2.0 %$");
+    assert_matches(text, "^行列.x+…x+ \\(行.cc:2\\) +1.00 ks ");
+    assert_matches(text, "^Loop .* FLOP/B +Bound ");
+    assert_matches(text, "^40 more \\(--all\\) +40.0 s +2.0$");
     g_assert_null(strstr(text, "cc:3)"));
     assert_fits_terminal(all);
     test_assert_contains(all, "cc:3)");
+}
+
+#define SLOW_ADD "{\"name\": \"Add\", \"kind\": \"compute\", \"precision\": \"fp64\", \"value\": 6e9}"
+#define TIMELESS_ROW "{\"kind\": \"loop\", \"name\": \"loader\", \"samples\": 0, \"flops\": 0}"
+#define NAMELESS_ROW                                                                                                   \
+    "{\"kind\": \"function\", \"name\": \"m.so+0x10\", \"function\": \"m.so+0x10\", \"module\": \"m.so\", "            \
+    "\"seconds\": 1}"
+#define BRIEF_RUN(rows) PROFILE("\"machine\": {\"roofs\": [" SLOW_ADD "," FAST_FMA "]}, \"loops\": [" rows "]")
+
+static void test_brief_run(void)
+{
+    g_autoptr(TestScratch) scratch = test_scratch_new();
+    const char *untimed = test_scratch_write(scratch, "untimed", BRIEF_RUN(TIMELESS_ROW));
+    const char *timed = test_scratch_write(scratch, "timed", BRIEF_RUN(TIMELESS_ROW "," NAMELESS_ROW));
+    g_autofree char *no_rows = assert_done(test_run_rafter(scratch, "report", untimed));
+    g_autofree char *all = assert_done(test_run_rafter(scratch, "report", untimed, "--all"));
+    g_autofree char *one_row = assert_done(test_run_rafter(scratch, "report", timed));
+
+    test_assert_contains(no_rows, "No row ran long enough to be timed");
+    assert_matches(all, "^loader ");
+    assert_matches(one_row, "^FMA +96.0 GFLOP/s$");
+    g_assert_null(strstr(one_row, "Add"));
+    assert_matches(one_row, "^m.so\\+0x10 +1.00 s .*\\n1 more");
+}
+
+#define INSTANCE(type, seconds) "{\"kind\": \"loop\", \"name\": \"sum<" type ">() (a.h:3)\", \"seconds\": " seconds "}"
+
+static void test_template_instances(void)
+{
+    g_autoptr(TestScratch) scratch = test_scratch_new();
+    const char *path = test_scratch_write(scratch, "p", BRIEF_RUN(INSTANCE("float", "2") "," INSTANCE("double", "1")));
+    g_autofree char *text = assert_done(test_run_rafter(scratch, "report", path));
+
+    assert_matches(text, "^sum \\(a.h:3\\) +2.00 s .* 1,2\\nsum \\(a.h:3\\) +1.00 s .* 3,2$");
+    test_assert_contains(text, "\n1   sum<float>() (a.h:3)\n");
+    test_assert_contains(text, "\n3   sum<double>() (a.h:3)\n");
+}
+
+static void test_trips_beside_short_names(void)
+{
+    g_autoptr(TestScratch) scratch = test_scratch_new();
+    const char *path = test_scratch_write(
+        scratch, "p",
+        BRIEF_RUN(
+            "{\"kind\": \"loop\", \"name\": \"f (a.c:3)\", \"seconds\": 1, \"entries\": 4, \"iterations\": 1e7}"));
+    g_autofree char *text = assert_done(test_run_rafter(scratch, "report", path));
+
+    assert_matches(text, " Trips .*\\nf \\(a.c:3\\) .* 2.50 M ");
 }
 
 static void test_json(void)
@@ -295,6 +344,9 @@ int main(int argc, char **argv)
     g_test_add_func("/report/text", test_text);
     g_test_add_func("/report/machine", test_machine);
     g_test_add_func("/report/awkward-text", test_awkward_text);
+    g_test_add_func("/report/brief-run", test_brief_run);
+    g_test_add_func("/report/template-instances", test_template_instances);
+    g_test_add_func("/report/trips-beside-short-names", test_trips_beside_short_names);
     g_test_add_func("/report/json", test_json);
     g_test_add_func("/report/functions-add-up", test_functions_add_up);
     g_test_add_func("/report/csv", test_csv);
