@@ -16,7 +16,7 @@ typedef struct {
 
     RafterFigure wall_seconds;
     RafterFigure user_seconds, system_seconds; /* Summed over threads and processes. */
-    RafterFigure idle_seconds;                 /* Wall time in which no thread ran. */
+    RafterFigure idle_seconds;                 /* Wall time in which no thread ran, even for want of a CPU. */
     RafterFigure counting_wall_seconds;
 } RafterRun;
 
