@@ -48,7 +48,7 @@ static void show_times(RafterAnalysisPage *self, const RafterProfile *profile)
     const RafterRun *run = profile->run ? profile->run : &(const RafterRun){0};
     add_time(text, _("Wall clock"), run->wall_seconds);
     add_time(text, _("In the table"), rafter_profile_total(profile).seconds);
-    add_time(text, _("System, over all threads"), run->system_seconds);
+    add_time(text, _("System (all threads)"), run->system_seconds);
     add_time(text, _("Idle or waiting for a CPU"), run->idle_seconds);
     gtk_label_set_text(self->times, text->str);
 }

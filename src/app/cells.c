@@ -49,7 +49,7 @@ static void on_setup(GtkSignalListItemFactory *factory, GtkListItem *item, const
     g_signal_connect_object(label, "query-tooltip", G_CALLBACK(on_query_tooltip), item, 0);
     if (column->figure)
         gtk_widget_add_css_class(label, "numeric");
-    if (column == &rafter_columns[RAFTER_COLUMN_SOURCE])
+    if (column == &rafter_columns[RAFTER_COLUMN_NAME] || column == &rafter_columns[RAFTER_COLUMN_SOURCE])
         gtk_label_set_ellipsize(GTK_LABEL(label), PANGO_ELLIPSIZE_MIDDLE);
 
     GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
