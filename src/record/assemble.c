@@ -14,7 +14,8 @@ enum {
 };
 
 static const double noticeable_share = 0.02;
-static const double least_sampled_share = 0.7, least_checked_seconds = 0.2;
+/* The kernel divides CPU time into user and system time by its ticks, which is only this exact. */
+static const double accounting_error = 0.1, accounting_error_seconds = 0.05;
 
 /* What the samples of both runs say of one row. */
 typedef struct {
@@ -226,7 +227,9 @@ static void describe_run(Assembler *self)
     const double system = timed->system_seconds * (sampled > 0 ? busy / sampled : 1);
     run->idle_seconds = (RafterFigure){MAX(timed->wall_seconds - busy - system, 0), 0, RAFTER_ORIGIN_ESTIMATED};
 
-    if (timed->user_seconds > least_checked_seconds && sampled < least_sampled_share * timed->user_seconds)
+    const double tolerance =
+        accounting_error * (timed->user_seconds + timed->system_seconds) + accounting_error_seconds;
+    if (sampled < timed->user_seconds - tolerance)
         add_warning(self, "samples-missing",
                     N_("Part of the program's user time was not sampled, so some times are too low. Very short-lived "
                        "threads and a flood of signals can both cause that."),

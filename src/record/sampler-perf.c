@@ -45,6 +45,7 @@ typedef struct {
 typedef struct {
     RafterSampler base;
     RafterModules *modules;
+    guint64 period_nanoseconds;
     GArray *rings;
     /* Process ID to its mappings as of the record in hand. The tracer's own are newer than the samples. */
     GHashTable *mappings;
@@ -102,7 +103,7 @@ static void handle_sample(PerfSampler *self, const SampleRecord *record)
         .address = record->address,
         .mapping = rafter_mappings_find_code(mappings_of(self, record->pid), record->address, record->address + 1),
         .time = (double)record->time / 1e9,
-        .seconds = PERIOD_NANOSECONDS / 1e9,
+        .seconds = (double)self->period_nanoseconds / 1e9,
     };
     self->base.deliver(&sample, self->base.user_data);
 }
@@ -158,6 +159,17 @@ static void free_sampler(RafterSampler *sampler)
     g_free(self);
 }
 
+/* The kernel drops the samples beyond a rate, which it lowers by itself on a machine with slow interrupts. */
+static guint64 choose_period(void)
+{
+    g_autofree char *text = NULL;
+    const guint64 rate = g_file_get_contents("/proc/sys/kernel/perf_event_max_sample_rate", &text, NULL, NULL)
+                             ? g_ascii_strtoull(text, NULL, 10)
+                             : 0;
+
+    return rate > 0 ? MAX(PERIOD_NANOSECONDS, 2000000000 / rate) : PERIOD_NANOSECONDS;
+}
+
 /* Returns 0 or an errno. An event that children inherit can have a ring only if it is bound to one CPU. */
 static int open_ring(PerfSampler *self, pid_t pid, int cpu)
 {
@@ -165,7 +177,7 @@ static int open_ring(PerfSampler *self, pid_t pid, int cpu)
         .size = sizeof attributes,
         .type = PERF_TYPE_SOFTWARE,
         .config = PERF_COUNT_SW_CPU_CLOCK,
-        .sample_period = PERIOD_NANOSECONDS,
+        .sample_period = self->period_nanoseconds,
         .sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME,
         .sample_id_all = 1,
         .disabled = 1,
@@ -201,6 +213,7 @@ RafterSampler *rafter_sampler_new_perf(pid_t pid, RafterModules *modules, GError
 
     self->base = (RafterSampler){.name = "perf", .drain = drain, .free = free_sampler};
     self->modules = modules;
+    self->period_nanoseconds = choose_period();
     self->rings = g_array_new(FALSE, FALSE, sizeof(Ring));
     self->mappings = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
 
