@@ -5,8 +5,8 @@
 
 typedef struct {
     RafterLocation location;
-    double time;   /* Monotonic seconds. */
-    float seconds; /* The CPU time that it stands for. */
+    double time;    /* Monotonic seconds. */
+    double seconds; /* The CPU time that it stands for. */
     guint thread : 31;
     guint counted : 1; /* The thread was in translated code. */
 } RafterSample;

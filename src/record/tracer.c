@@ -47,7 +47,7 @@ static void add_sample(const RafterRawSample *raw, gpointer data)
 {
     Tracer *self = data;
     const RafterThread *thread = find_thread(self, raw->tid);
-    RafterSample sample = {.time = raw->time, .seconds = (float)raw->seconds};
+    RafterSample sample = {.time = raw->time, .seconds = raw->seconds};
 
     if (!thread)
         return;

@@ -26,3 +26,13 @@ test('hazards',
   executable('test-hazards', 'test-hazards.c', 'recorded-run.c', dependencies: [model_dep, support_dep]),
   depends: [rafter, hazard_programs], env: test_environment, protocol: 'tap', suite: 'system', timeout: 600,
 )
+
+if can_count
+  test('real-programs',
+    executable('test-real-programs', 'test-real-programs.c', 'recorded-run.c', dependencies: [model_dep, support_dep]),
+    depends: rafter, env: test_environment, protocol: 'tap', suite: 'system', timeout: 300,
+  )
+  benchmark('counting', executable('benchmark-counting', 'benchmark-counting.c', dependencies: [model_dep, support_dep]),
+    args: example_program, depends: rafter, env: test_environment, timeout: 300, verbose: true,
+  )
+endif

@@ -10,7 +10,7 @@ static void add_samples(GArray *samples, guint thread, guint start, guint count,
 {
     for (guint i = 0; i < count; i++) {
         model.thread = thread;
-        model.seconds = (float)period;
+        model.seconds = period;
         model.time = 100 + (start + i + 0.13 * (thread % 7)) * period;
         g_array_append_val(samples, model);
     }
