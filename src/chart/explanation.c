@@ -45,6 +45,8 @@ static void add_row_facts(RafterExplanation *explanation, const RafterVerdict *v
     add_fact(explanation, intensity, intensity_text(verdict->intensity[level].value));
     if (verdict->loop->threads > 0)
         add_fact(explanation, _("Threads"), g_strdup_printf("%u", verdict->loop->threads));
+    if (rafter_figure_is_known(verdict->trip_count))
+        add_fact(explanation, _("Trips for each entry"), rafter_text_bare_figure(verdict->trip_count));
     if (verdict->bound != RAFTER_BOUND_UNKNOWN)
         add_fact(explanation, _("Bound"), rafter_describe_bound(verdict));
     if (rafter_figure_is_known(verdict->roof_fraction))

@@ -167,8 +167,14 @@ static void assert_explained(const Subject *subject, double intensity, double ra
 
 static void test_hits(void)
 {
-    g_auto(Subject) subject = subject_of(profile_of_solver());
+    RafterProfile *profile = profile_of_solver();
+    RafterLoop *triad = profile->loops->pdata[0];
+    triad->entries = rafter_figure_measured(4);
+    triad->iterations = rafter_figure_measured(500);
+
+    g_auto(Subject) subject = subject_of(profile);
     assert_explained(&subject, 0.0625, 1e9, "triad (kernels.c:10)", "6.00 s (60.0 %)");
+    assert_explained(&subject, 0.0625, 1e9, "triad (kernels.c:10)", "125");
     assert_explained(&subject, 4, 30e9, "product (kernels.c:10)", "75.0 %");
     assert_explained(&subject, 0.25, 5e9, "DRAM", "20.0 GB/s");
     assert_explained(&subject, 1, 40e9, "FP64 vector FMA", "40.0 GFLOP/s");
