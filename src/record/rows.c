@@ -70,8 +70,8 @@ RafterLoop *rafter_rows_obtain_function(const RafterRows *rows, const RafterFunc
     gboolean is_new;
 
     /* An OpenMP region has no declaration. */
-    if (function && !line.file)
-        line = scope ? (RafterLine){rafter_source_find(rows->source, function->start).line.file} : line;
+    if (scope && !line.file)
+        line = (RafterLine){rafter_source_find(rows->source, function->start).line.file};
 
     g_autofree char *key = g_strconcat(name, "\n", line.file, NULL);
     RafterLoop *row = obtain(rows, RAFTER_LOOP_KIND_FUNCTION, key, &is_new);
