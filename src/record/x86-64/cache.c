@@ -161,7 +161,7 @@ const RafterMark *rafter_region_find_mark(const RafterRegion *region, guint32 of
 /* The system has only a few thousand segments, so each holds more areas than the one before. */
 static gboolean add_areas(RafterCache *cache, RafterThread *thread)
 {
-    const gsize stride = (sizeof(RafterThreadArea) + 4095) / 4096 * 4096;
+    const gsize stride = rafter_round_up_to_page(sizeof(RafterThreadArea));
     const guint count = MIN(cache->area_segments->len + 1, MAX_AREAS_PER_SEGMENT);
     RafterSegment segment;
 

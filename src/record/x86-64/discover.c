@@ -1,5 +1,7 @@
 #include "record/x86-64/discover.h"
 
+#include "record/search.h"
+
 enum {
     /* More would mostly translate code that never runs. These also keep a block's length within 16 bits. */
     MAX_INSTRUCTIONS = 1000,
@@ -109,12 +111,6 @@ static void add_stretch(Search *search, guint64 address)
     g_array_append_val(discovery->stretches, stretch);
 }
 
-static int compare_addresses(gconstpointer first, gconstpointer second)
-{
-    const RafterStretch *a = first, *b = second;
-    return (a->address > b->address) - (a->address < b->address);
-}
-
 RafterDiscovery *rafter_discover(const RafterCache *cache, RafterThread *thread, const RafterMapping *mapping,
                                  guint64 address)
 {
@@ -138,7 +134,7 @@ RafterDiscovery *rafter_discover(const RafterCache *cache, RafterThread *thread,
         if (leader)
             leader->is_leader = TRUE;
     }
-    g_array_sort(discovery->stretches, compare_addresses);
+    g_array_sort(discovery->stretches, rafter_compare_starts);
     return discovery;
 }
 

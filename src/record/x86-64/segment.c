@@ -4,7 +4,6 @@
 #include <sys/syscall.h>
 
 enum {
-    PAGE_BYTES = 4096,
     LOWEST_ADDRESS = 1 << 24,
     ATTEMPTS = 4
 };
@@ -42,7 +41,7 @@ static guint64 find_room(const GArray *mappings, gsize size, guint64 near, guint
 
     for (guint i = 0; i < mappings->len; i++) {
         const RafterMapping *mapping = &g_array_index(mappings, RafterMapping, i);
-        const guint64 top = MIN(mapping->start, limit) / PAGE_BYTES * PAGE_BYTES;
+        const guint64 top = MIN(mapping->start, limit) / RAFTER_PAGE_BYTES * RAFTER_PAGE_BYTES;
 
         if (mapping->is_stack && top == mapping->start)
             break;
@@ -56,7 +55,7 @@ static guint64 find_room(const GArray *mappings, gsize size, guint64 near, guint
 gboolean rafter_segment_map_near(RafterSegment *segment, RafterThread *thread, gsize size, gboolean is_code,
                                  guint64 near, guint64 limit)
 {
-    size = (size + PAGE_BYTES - 1) / PAGE_BYTES * PAGE_BYTES;
+    size = rafter_round_up_to_page(size);
 
     /* Another thread can take the room first. */
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {

@@ -26,6 +26,15 @@ void rafter_segment_unmap(RafterSegment *segment);
 /* From a child that fork has given a share in it. */
 void rafter_segment_unmap_from(const RafterSegment *segment, RafterThread *child);
 
+enum {
+    RAFTER_PAGE_BYTES = 4096
+};
+
+static inline guint64 rafter_round_up_to_page(guint64 size)
+{
+    return (size + RAFTER_PAGE_BYTES - 1) / RAFTER_PAGE_BYTES * RAFTER_PAGE_BYTES;
+}
+
 static inline guint64 rafter_distance(guint64 a, guint64 b)
 {
     return a > b ? a - b : b - a;

@@ -10,8 +10,7 @@
 #include <sys/syscall.h>
 
 enum {
-    ENABLE_SHADOW_STACK = 0x5001,
-    PAGE_BYTES = 4096
+    ENABLE_SHADOW_STACK = 0x5001
 };
 
 const char rafter_reason_gs[] = N_("The program uses the gs register, which counting needs for itself.");
@@ -47,7 +46,7 @@ static gboolean overlaps_cache(const RafterCache *cache, guint64 start, guint64 
 static RafterCallVerdict judge_range(const RafterCache *cache, const RafterThread *thread, guint64 start,
                                      guint64 length)
 {
-    const guint64 end = start + (length + PAGE_BYTES - 1) / PAGE_BYTES * PAGE_BYTES;
+    const guint64 end = start + rafter_round_up_to_page(length);
 
     if (overlaps_cache(cache, start, end))
         return end_counting(N_("The program claims the addresses that counting uses."));
