@@ -17,7 +17,7 @@ static const RafterTheme light_theme = {
     .accent = RGB(0x1c71d8),
     .alarm = RGB(0xa51d2d),
     .compute_roof = RGB(0x3a404a),
-    .levels = {RGB(0x0072b2), RGB(0x008561), RGB(0xb04f88), RGB(0xc45500)},
+    .levels = {RGB(0x0072b2), RGB(0x008561), RGB(0xb04f88), RGB(0x6f58c9), RGB(0xc45500), RGB(0x8a6d00), RGB(0x646a73)},
     .weights = {RGB(0xe5343a), RGB(0xf8c630), RGB(0x7cc796)},
     .zones = {RGBA(0x3584e4, 0.085), RGBA(0x8f6fd0, 0.06), RGBA(0xf0a020, 0.085)},
 };
@@ -31,7 +31,7 @@ static const RafterTheme dark_theme = {
     .accent = RGB(0x78aeed),
     .alarm = RGB(0xff8f84),
     .compute_roof = RGB(0xd6d9df),
-    .levels = {RGB(0x56b4e9), RGB(0x2cc79b), RGB(0xe096c0), RGB(0xf5954a)},
+    .levels = {RGB(0x56b4e9), RGB(0x2cc79b), RGB(0xe096c0), RGB(0xaa9cf0), RGB(0xf5954a), RGB(0xd9c54a), RGB(0xa6a9b0)},
     .weights = {RGB(0xf6524f), RGB(0xf8cf4a), RGB(0x62b582)},
     .zones = {RGBA(0x62a0ea, 0.10), RGBA(0xb0a8d0, 0.055), RGBA(0xf5b050, 0.07)},
 };

@@ -31,6 +31,21 @@ static inline RafterFigure rafter_figure_measured(double value)
     return (RafterFigure){.value = value, .origin = RAFTER_ORIGIN_MEASURED};
 }
 
+static inline RafterFigure rafter_figure_imported(double value)
+{
+    return (RafterFigure){.value = value, .origin = RAFTER_ORIGIN_IMPORTED};
+}
+
+static inline RafterFigure rafter_figure_estimated(double value)
+{
+    return (RafterFigure){.value = value, .origin = RAFTER_ORIGIN_ESTIMATED};
+}
+
+static inline RafterFigure rafter_figure_declared(double value)
+{
+    return (RafterFigure){.value = value, .origin = RAFTER_ORIGIN_DECLARED};
+}
+
 /* The name that files use: "measured". NULL for the unknown origin. */
 const char *rafter_origin_name(RafterOrigin origin);
 

@@ -187,7 +187,9 @@ static const RafterMember by_level_members[] = {
     {"L1", RAFTER_LEVEL_L1 * sizeof(RafterFigure), RAFTER_MEMBER_FIGURE},
     {"L2", RAFTER_LEVEL_L2 * sizeof(RafterFigure), RAFTER_MEMBER_FIGURE},
     {"L3", RAFTER_LEVEL_L3 * sizeof(RafterFigure), RAFTER_MEMBER_FIGURE},
+    {"L4", RAFTER_LEVEL_L4 * sizeof(RafterFigure), RAFTER_MEMBER_FIGURE},
     {"DRAM", RAFTER_LEVEL_DRAM * sizeof(RafterFigure), RAFTER_MEMBER_FIGURE},
+    {"shared", RAFTER_LEVEL_SHARED * sizeof(RafterFigure), RAFTER_MEMBER_FIGURE},
     {NULL},
 };
 

@@ -19,6 +19,9 @@ void rafter_loop_free(RafterLoop *loop)
     g_free(loop->inlined_into);
     g_free(loop->file);
     g_free(loop->module);
+    g_free(loop->total);
+    g_free(loop->rates);
+    g_clear_pointer(&loop->metrics, g_array_unref);
     g_clear_pointer(&loop->mix, g_array_unref);
     g_clear_pointer(&loop->parts, g_array_unref);
     g_clear_pointer(&loop->warnings, g_ptr_array_unref);
@@ -59,6 +62,50 @@ RafterLoopPart *rafter_loop_add_part(RafterLoop *loop)
     return &g_array_index(loop->parts, RafterLoopPart, loop->parts->len - 1);
 }
 
+RafterCounts *rafter_loop_ensure_total(RafterLoop *loop)
+{
+    if (loop->total == NULL)
+        loop->total = g_new0(RafterCounts, 1);
+    return loop->total;
+}
+
+RafterRates *rafter_loop_ensure_rates(RafterLoop *loop)
+{
+    if (loop->rates == NULL)
+        loop->rates = g_new0(RafterRates, 1);
+    return loop->rates;
+}
+
+static void metric_clear(gpointer data)
+{
+    RafterMetric *metric = data;
+
+    g_free(metric->name);
+}
+
+RafterMetric *rafter_loop_add_metric(RafterLoop *loop, const char *name, RafterFigure value)
+{
+    RafterMetric metric = {g_strdup(name), value};
+
+    if (loop->metrics == NULL) {
+        loop->metrics = g_array_new(FALSE, TRUE, sizeof(RafterMetric));
+        g_array_set_clear_func(loop->metrics, metric_clear);
+    }
+    g_array_append_val(loop->metrics, metric);
+    return &g_array_index(loop->metrics, RafterMetric, loop->metrics->len - 1);
+}
+
+RafterFigure rafter_loop_get_metric(const RafterLoop *loop, const char *name)
+{
+    for (guint i = 0; loop->metrics != NULL && i < loop->metrics->len; i++) {
+        const RafterMetric *metric = &g_array_index(loop->metrics, RafterMetric, i);
+
+        if (g_strcmp0(metric->name, name) == 0)
+            return metric->value;
+    }
+    return (RafterFigure){0};
+}
+
 void rafter_counts_accumulate(RafterCounts *sum, const RafterCounts *term)
 {
     rafter_figure_accumulate(&sum->seconds, term->seconds);
@@ -76,7 +123,7 @@ void rafter_counts_accumulate(RafterCounts *sum, const RafterCounts *term)
 
 const char *rafter_loop_kind_name(RafterLoopKind kind)
 {
-    static const char *const names[RAFTER_N_LOOP_KINDS] = {"loop", "function", "kernel", "region"};
+    static const char *const names[RAFTER_N_LOOP_KINDS] = {"loop", "function", "kernel", "region", "program"};
 
     g_return_val_if_fail(kind < RAFTER_N_LOOP_KINDS, NULL);
     return names[kind];

@@ -10,6 +10,7 @@ typedef enum {
     RAFTER_LOOP_KIND_FUNCTION,
     RAFTER_LOOP_KIND_KERNEL,
     RAFTER_LOOP_KIND_REGION,
+    RAFTER_LOOP_KIND_PROGRAM, /* A whole run, from a tool that does not look inside it. */
     RAFTER_N_LOOP_KINDS,
 } RafterLoopKind;
 
@@ -30,7 +31,20 @@ typedef struct {
     RafterFigure bytes_written[RAFTER_N_LEVELS]; /* The part of `bytes` that is stores or write-backs. */
 } RafterCounts;
 
-/* One compiled copy of a source loop: a vector body, a remainder, the loop in a clone of its function. */
+/* A dot as some files give it, without the counts and the time behind it. Counts take precedence where they suffice. */
+typedef struct {
+    RafterFigure flops_per_second;
+    RafterFigure intensity[RAFTER_N_LEVELS];
+} RafterRates;
+
+/* A count that another tool made, and that has no place among RafterCounts. It adds up over launches. */
+typedef struct {
+    char *name; /* Stable, for scripts: "tensor_instructions", "transactions.L2", "cpu_core/cycles/". */
+    RafterFigure value;
+} RafterMetric;
+
+/* One compiled copy of a source loop: a vector body, a remainder, the loop in a clone of its function. Or one function
+ * of a whole program's row. */
 typedef struct {
     char *symbol;    /* The function that holds the code, with its clone suffix. */
     guint64 address; /* Of the loop's head, as the module's file numbers it. */
@@ -57,6 +71,12 @@ typedef struct {
      * source's. */
     RafterFigure entries, iterations;
 
+    /* Imported rows only. */
+    RafterFigure calls;  /* A kernel's launches, or a region's calls. The counts are sums over them. */
+    RafterCounts *total; /* With inner loops and callees; or NULL. */
+    RafterRates *rates;  /* Or NULL. */
+    GArray *metrics;     /* RafterMetric, or NULL. */
+
     GArray *mix;         /* RafterMixEntry, or NULL if unknown. */
     GArray *parts;       /* RafterLoopPart, or NULL; add to it with rafter_loop_add_part(). */
     GPtrArray *warnings; /* RafterWarning, or NULL. */
@@ -72,8 +92,18 @@ void rafter_loop_add_mix(RafterLoop *loop, const RafterMixEntry *entry);
 /* Appends a zeroed part, whose strings the loop will free. The pointer holds until the next call. */
 RafterLoopPart *rafter_loop_add_part(RafterLoop *loop);
 
+/* The loop's `total` and `rates`, which are created, all unknown, on first use. */
+RafterCounts *rafter_loop_ensure_total(RafterLoop *loop);
+RafterRates *rafter_loop_ensure_rates(RafterLoop *loop);
+
+/* Appends a metric with a copy of the name, which the loop must not have yet. The pointer holds until the next call. */
+RafterMetric *rafter_loop_add_metric(RafterLoop *loop, const char *name, RafterFigure value);
+
+/* Unknown if the loop has none of that name. */
+RafterFigure rafter_loop_get_metric(const RafterLoop *loop, const char *name);
+
 /* Adds the figures that `term` knows. */
 void rafter_counts_accumulate(RafterCounts *sum, const RafterCounts *term);
 
-/* The name that files use: "loop", "function", "kernel" or "region". */
+/* The name that files use: "loop", "function", "kernel", "region" or "program". */
 const char *rafter_loop_kind_name(RafterLoopKind kind);

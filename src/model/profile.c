@@ -31,9 +31,32 @@ void rafter_profile_free(RafterProfile *profile)
         return;
     rafter_machine_free(profile->machine);
     rafter_run_free(profile->run);
+    g_free(profile->program);
+    g_clear_pointer(&profile->sources, g_array_unref);
     g_ptr_array_unref(profile->loops);
     g_clear_pointer(&profile->warnings, g_ptr_array_unref);
     g_free(profile);
+}
+
+static void source_clear(gpointer data)
+{
+    RafterSource *source = data;
+
+    g_free(source->file);
+    g_free(source->format);
+    g_free(source->title);
+}
+
+RafterSource *rafter_profile_add_source(RafterProfile *profile, const char *file, const char *format, const char *title)
+{
+    RafterSource source = {g_strdup(file), g_strdup(format), g_strdup(title)};
+
+    if (profile->sources == NULL) {
+        profile->sources = g_array_new(FALSE, TRUE, sizeof(RafterSource));
+        g_array_set_clear_func(profile->sources, source_clear);
+    }
+    g_array_append_val(profile->sources, source);
+    return &g_array_index(profile->sources, RafterSource, profile->sources->len - 1);
 }
 
 void rafter_profile_take_machine(RafterProfile *profile, RafterMachine *machine)

@@ -20,9 +20,18 @@ typedef struct {
     RafterFigure counting_wall_seconds;
 } RafterRun;
 
+/* Another tool's file that figures were taken from. */
+typedef struct {
+    char *file;   /* Its base name. */
+    char *format; /* Stable, for scripts: "ncu". */
+    char *title;  /* English: "Nsight Compute". */
+} RafterSource;
+
 typedef struct {
     RafterMachine *machine; /* Never NULL; may have no roofs. */
     RafterRun *run;         /* NULL unless recorded. */
+    char *program;          /* The name of an imported program, or NULL. */
+    GArray *sources;        /* RafterSource, or NULL. */
     GPtrArray *loops;       /* RafterLoop, owned; never NULL. */
     GPtrArray *warnings;    /* RafterWarning, or NULL. */
 } RafterProfile;
@@ -33,6 +42,10 @@ void rafter_run_free(RafterRun *run);
 RafterProfile *rafter_profile_new(void);
 void rafter_profile_free(RafterProfile *profile);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RafterProfile, rafter_profile_free)
+
+/* Appends a source with copies of the strings. The pointer holds until the next call. */
+RafterSource *rafter_profile_add_source(RafterProfile *profile, const char *file, const char *format,
+                                        const char *title);
 
 /* Takes the machine, and frees the one before. */
 void rafter_profile_take_machine(RafterProfile *profile, RafterMachine *machine);

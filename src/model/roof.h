@@ -24,6 +24,7 @@ typedef struct {
     char *name; /* English: "FP64 vector FMA", "FP64 scalar add", "DRAM". */
     RafterRoofKind kind;
     guint threads;      /* 0 if unknown or, as on a GPU, meaningless. */
+    guint packages;     /* The sockets that the threads were spread over; 0 if unknown. */
     RafterFigure value; /* Operations a second; or bytes a second: line traffic, at L1 instruction bytes. */
 
     /* Compute roofs. */

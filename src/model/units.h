@@ -8,12 +8,19 @@ typedef enum {
     RAFTER_PRECISION_FP80,
     RAFTER_PRECISION_FP64,
     RAFTER_PRECISION_FP32,
+    RAFTER_PRECISION_TF32,
     RAFTER_PRECISION_FP16,
     RAFTER_PRECISION_BF16,
+    RAFTER_PRECISION_FP8,
+    RAFTER_PRECISION_FP6,
+    RAFTER_PRECISION_FP4,
     RAFTER_PRECISION_INT64,
     RAFTER_PRECISION_INT32,
     RAFTER_PRECISION_INT16,
     RAFTER_PRECISION_INT8,
+    RAFTER_PRECISION_INT4,
+    RAFTER_PRECISION_INT1,
+    RAFTER_PRECISION_INT, /* Integers of unknown width. */
     RAFTER_N_PRECISIONS,
 } RafterPrecision;
 
@@ -35,14 +42,18 @@ typedef enum {
 typedef enum {
     RAFTER_LEVEL_L1,
     RAFTER_LEVEL_L2,
-    RAFTER_LEVEL_L3,
-    RAFTER_LEVEL_DRAM,
+    RAFTER_LEVEL_L3,   /* Also AMD's MALL. */
+    RAFTER_LEVEL_L4,   /* Also MCDRAM, eDRAM and the GTI of Intel's GPUs. */
+    RAFTER_LEVEL_DRAM, /* Also HBM. The hierarchy ends here. */
+
+    RAFTER_LEVEL_SHARED, /* A GPU's scratchpad: shared memory, LDS, SLM. */
+    RAFTER_LEVEL_OTHER,  /* For roofs that are none of these, such as ERT's "L5". No row has bytes here. */
     RAFTER_N_LEVELS,
 } RafterLevel;
 
 static inline gboolean rafter_precision_is_integer(RafterPrecision precision)
 {
-    return precision >= RAFTER_PRECISION_INT64 && precision <= RAFTER_PRECISION_INT8;
+    return precision >= RAFTER_PRECISION_INT64 && precision <= RAFTER_PRECISION_INT;
 }
 
 /* The names that files use: "fp64", "fma", "DRAM". NULL for the unknown value. */

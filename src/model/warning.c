@@ -11,6 +11,7 @@ static void warning_free(gpointer data)
     g_free(warning->code);
     g_free(warning->message);
     g_free(warning->detail);
+    g_free(warning->command);
     g_free(warning);
 }
 
@@ -33,6 +34,7 @@ void rafter_warnings_extend(GPtrArray **warnings, const GPtrArray *source)
         RafterWarning *copy = rafter_warnings_add(warnings, original->code, original->message);
 
         copy->detail = g_strdup(original->detail);
+        copy->command = g_strdup(original->command);
         copy->share = original->share;
     }
 }

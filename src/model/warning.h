@@ -7,6 +7,7 @@ typedef struct {
     char *code;         /* Stable, for scripts: "runs-differ". */
     char *message;      /* Fixed English text, marked with N_() and translated on display. */
     char *detail;       /* Untranslated particulars, such as a path, or NULL. */
+    char *command;      /* A shell command that collects what is missing, or NULL. Several stand on a line each. */
     RafterFigure share; /* The fraction of the time that it concerns, where that is known. */
 } RafterWarning;
 

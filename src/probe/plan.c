@@ -95,9 +95,11 @@ static void plan_level(RafterPlan *plan, const RafterHost *host, const GPtrArray
 
 static void plan_threads(RafterPlan *plan, const RafterHost *host, const GPtrArray *kernels, guint threads)
 {
+    static const RafterLevel levels[] = {RAFTER_LEVEL_L1, RAFTER_LEVEL_L2, RAFTER_LEVEL_L3, RAFTER_LEVEL_DRAM};
+
     plan_compute(plan, kernels, threads);
-    for (RafterLevel level = RAFTER_LEVEL_L1; level < RAFTER_N_LEVELS; level++)
-        plan_level(plan, host, kernels, threads, level);
+    for (gsize i = 0; i < G_N_ELEMENTS(levels); i++)
+        plan_level(plan, host, kernels, threads, levels[i]);
 }
 
 static void measurement_clear(gpointer measurement)

@@ -1,0 +1,38 @@
+/* One foreign format: a file in formats/ that defines a RafterFormat, and a row of the table in format.c. */
+#pragma once
+
+#include "import/reader.h"
+
+struct RafterFormat {
+    const char *name;  /* Stable, for scripts: "ncu". */
+    const char *title; /* English: "Nsight Compute". */
+
+    /* Whether the text is of this format. It gets the start of a file, cut at a line's end, and later, if no format
+     * took that, all of it; so it must take linear time. The first format of the table to accept a file reads it. */
+    gboolean (*recognise)(RafterSlice text);
+
+    /* Fills reader->profile, or calls rafter_reader_fail(). It may be called again on a fresh profile, when the decimal
+     * mark turns out to be another than was assumed, so it keeps no state. */
+    void (*read)(RafterReader *reader);
+
+    /* In place of `read`, for a tool that spreads raw counters over files: all the import's files of this format. */
+    void (*read_together)(RafterReader *const *readers, guint count);
+
+    /* The tool writes numbers in its user's locale, so nothing is assumed of "1.234". */
+    gboolean follows_locale;
+
+    /* Another format whose report may stand in the same file, and is then read as well. */
+    const RafterFormat *companion;
+
+    /* The names that the tool gives its files, ended by NULL; or NULL. A folder stands for those in or below it. */
+    const char *const *file_names;
+
+    /* Given one of `file_names`, the others beside it are read too. */
+    gboolean reads_siblings;
+};
+
+/* In the order in which they are tried, ended by NULL. */
+extern const RafterFormat *const rafter_formats[];
+
+/* The format of a whole text, or NULL. */
+const RafterFormat *rafter_format_recognise(RafterSlice text);
