@@ -3,6 +3,7 @@
 #include "model/text.h"
 
 #include <glib/gi18n-lib.h>
+#include <math.h>
 #include <string.h>
 
 #define MAX_DEPTH 64
@@ -23,7 +24,9 @@ struct RafterJsonReader {
     const char *at;
     const char *token; /* The start of what was looked at last. */
     GString *string;
-    char *fault;
+    char *fault, *problem;
+    const char *fault_place;
+    gboolean lenient;
     guint depth;
     Level levels[MAX_DEPTH];
 };
@@ -38,16 +41,35 @@ RafterJsonReader *rafter_json_reader_new(const char *text, gsize length)
     return reader;
 }
 
+RafterJsonReader *rafter_json_reader_new_lenient(const char *text, gsize length)
+{
+    RafterJsonReader *reader = rafter_json_reader_new(text, length);
+
+    reader->lenient = TRUE;
+    return reader;
+}
+
 void rafter_json_reader_free(RafterJsonReader *reader)
 {
     g_string_free(reader->string, TRUE);
     g_free(reader->fault);
+    g_free(reader->problem);
     g_free(reader);
 }
 
 const char *rafter_json_reader_get_fault(const RafterJsonReader *reader)
 {
     return reader->fault;
+}
+
+const char *rafter_json_reader_get_problem(const RafterJsonReader *reader)
+{
+    return reader->problem;
+}
+
+const char *rafter_json_reader_get_place(const RafterJsonReader *reader)
+{
+    return reader->fault != NULL ? reader->fault_place : reader->at;
 }
 
 static char *describe_path(const RafterJsonReader *reader)
@@ -75,7 +97,7 @@ void rafter_json_reader_fail(RafterJsonReader *reader, const char *format, ...)
 
     va_list arguments;
     va_start(arguments, format);
-    g_autofree char *problem = g_strdup_vprintf(format, arguments);
+    char *problem = g_strdup_vprintf(format, arguments);
     va_end(arguments);
 
     gsize line = 1;
@@ -92,6 +114,8 @@ void rafter_json_reader_fail(RafterJsonReader *reader, const char *format, ...)
         reader->fault = g_strdup_printf(_("line %zu, column %zu: %s"), line, column, problem);
     else
         reader->fault = g_strdup_printf(_("line %zu, column %zu (%s): %s"), line, column, path, problem);
+    reader->problem = problem;
+    reader->fault_place = reader->token;
     reader->at = reader->end;
 }
 
@@ -102,10 +126,30 @@ static void fail_here(RafterJsonReader *reader, const char *problem)
     rafter_json_reader_fail(reader, "%s", reader->at < reader->end ? problem : _("the file ends too soon"));
 }
 
+static gboolean take_comment(RafterJsonReader *reader)
+{
+    const char *at = reader->at;
+
+    if (at[0] != '/' || (at[1] != '/' && at[1] != '*'))
+        return FALSE;
+
+    gboolean is_line = at[1] == '/';
+    for (at += 2; at < reader->end; at++) {
+        if (is_line ? at[0] == '\n' : at[0] == '*' && at[1] == '/') {
+            at += is_line ? 1 : 2;
+            break;
+        }
+    }
+    reader->at = at;
+    return TRUE;
+}
+
 char rafter_json_peek(RafterJsonReader *reader)
 {
-    while (*reader->at == ' ' || *reader->at == '\n' || *reader->at == '\r' || *reader->at == '\t')
-        reader->at++;
+    do {
+        while (*reader->at == ' ' || *reader->at == '\n' || *reader->at == '\r' || *reader->at == '\t')
+            reader->at++;
+    } while (reader->lenient && take_comment(reader));
     reader->token = reader->at;
     return *reader->at;
 }
@@ -152,16 +196,29 @@ gboolean rafter_json_next_element(RafterJsonReader *reader)
         return FALSE;
 
     Level *level = &reader->levels[reader->depth - 1];
-    if (take(reader, level->is_object ? '}' : ']')) {
+    gboolean has_comma = level->items > 0 && take(reader, ',');
+
+    if ((!has_comma || reader->lenient) && take(reader, level->is_object ? '}' : ']')) {
         reader->depth--;
         return FALSE;
     }
-    if (level->items > 0 && !take(reader, ',')) {
+    if (level->items > 0 && !has_comma) {
         fail_here(reader, _("expected a comma or a closing bracket"));
         return FALSE;
     }
     level->items++;
     return TRUE;
+}
+
+/* A member's name without quotes, which may be a number. */
+static gboolean take_bare_name(RafterJsonReader *reader)
+{
+    rafter_json_peek(reader);
+    while (g_ascii_isalnum(*reader->at) || *reader->at == '_' || *reader->at == '$' || *reader->at == '.')
+        reader->at++;
+    g_string_truncate(reader->string, 0);
+    g_string_append_len(reader->string, reader->token, reader->at - reader->token);
+    return reader->at > reader->token;
 }
 
 const char *rafter_json_next_member(RafterJsonReader *reader)
@@ -171,12 +228,13 @@ const char *rafter_json_next_member(RafterJsonReader *reader)
 
     Level *level = &reader->levels[reader->depth - 1];
     level->name = NULL;
-    const char *name = rafter_json_read_string(reader);
+    gboolean is_bare = reader->lenient && take_bare_name(reader);
+    const char *name = is_bare ? reader->string->str : rafter_json_read_string(reader);
     if (reader->fault != NULL)
         return NULL;
 
-    level->name = reader->token + 1;
-    level->name_length = reader->at - 1 - level->name;
+    level->name = reader->token + !is_bare;
+    level->name_length = reader->at - !is_bare - level->name;
     if (take(reader, ':'))
         return name;
     fail_here(reader, _("expected a colon"));
@@ -198,6 +256,24 @@ static int peek_code_unit(const char *at)
     return unit;
 }
 
+/* Those that only JavaScript has. A character without a meaning stands for itself. */
+static void read_script_escape(RafterJsonReader *reader)
+{
+    const char *at = ++reader->at;
+
+    if (at[0] == 'x' && g_ascii_isxdigit(at[1]) && g_ascii_isxdigit(at[2])) {
+        int unit = g_ascii_xdigit_value(at[1]) * 16 + g_ascii_xdigit_value(at[2]);
+
+        g_string_append_unichar(reader->string, unit != 0 ? unit : REPLACEMENT_CHARACTER);
+        reader->at += 3;
+    } else if (at[0] == '\'' || at[0] == 'v') {
+        g_string_append_c(reader->string, at[0] == 'v' ? '\v' : '\'');
+        reader->at++;
+    } else if (at[0] == '\n') {
+        reader->at++;
+    }
+}
+
 static void read_escape(RafterJsonReader *reader)
 {
     static const char letters[] = "\"\\/bfnrt";
@@ -212,7 +288,10 @@ static void read_escape(RafterJsonReader *reader)
 
     int unit = peek_code_unit(reader->at);
     if (unit < 0) {
-        fail_here(reader, _("a backslash starts no valid escape"));
+        if (reader->lenient)
+            read_script_escape(reader);
+        else
+            fail_here(reader, _("a backslash starts no valid escape"));
         return;
     }
     reader->at += 6;
@@ -226,13 +305,13 @@ static void read_escape(RafterJsonReader *reader)
 }
 
 /* Up to the next quote, backslash or control character. */
-static void read_plain_characters(RafterJsonReader *reader)
+static void read_plain_characters(RafterJsonReader *reader, char quote)
 {
     const char *start = reader->at;
     const char *end = start;
     guchar bits = 0;
 
-    while (*end != '"' && *end != '\\' && (guchar)*end >= ' ')
+    while (*end != quote && *end != '\\' && (guchar)*end >= ' ')
         bits |= (guchar)*end++;
 
     reader->at = end;
@@ -244,21 +323,25 @@ static void read_plain_characters(RafterJsonReader *reader)
 
 const char *rafter_json_read_string(RafterJsonReader *reader)
 {
+    char quote = reader->lenient && rafter_json_peek(reader) == '\'' ? '\'' : '"';
+
     g_string_truncate(reader->string, 0);
-    if (!take(reader, '"'))
+    if (!take(reader, quote))
         fail_here(reader, _("expected text in double quotes"));
 
     while (reader->fault == NULL) {
-        if (*reader->at == '"') {
+        if (*reader->at == quote) {
             reader->at++;
             return reader->string->str;
         }
         if (*reader->at == '\\')
             read_escape(reader);
+        else if (*reader->at == '\t' && reader->lenient)
+            g_string_append_c(reader->string, *reader->at++);
         else if ((guchar)*reader->at < ' ')
             fail_here(reader, _("the text has a control character, or lacks its closing quote"));
         else
-            read_plain_characters(reader);
+            read_plain_characters(reader, quote);
     }
     return "";
 }
@@ -285,8 +368,33 @@ static gboolean take_fraction_and_exponent(RafterJsonReader *reader)
     return take_digits(reader);
 }
 
+static double read_script_number(RafterJsonReader *reader)
+{
+    char first = rafter_json_peek(reader);
+    const char *digits = reader->at + (first == '-' || first == '+');
+
+    if (g_ascii_isdigit(digits[digits[0] == '.'])) {
+        char *end;
+        double value = g_ascii_strtod(reader->at, &end);
+
+        reader->at = end;
+        return value;
+    }
+
+    reader->at = digits;
+    if (take_word(reader, "Infinity"))
+        return first == '-' ? -INFINITY : INFINITY;
+    if (take_word(reader, "NaN"))
+        return NAN;
+    fail_here(reader, _("expected a number"));
+    return 0;
+}
+
 double rafter_json_read_number(RafterJsonReader *reader)
 {
+    if (reader->lenient)
+        return read_script_number(reader);
+
     gboolean negative = take(reader, '-');
     const char *digits = reader->at;
     gboolean valid = take_digits(reader) && (digits[0] != '0' || reader->at == digits + 1);
@@ -308,17 +416,33 @@ double rafter_json_read_number(RafterJsonReader *reader)
 
 gboolean rafter_json_read_boolean(RafterJsonReader *reader)
 {
-    if (take_word(reader, "true"))
+    if (take_word(reader, "true") || (reader->lenient && take_word(reader, "!0")))
         return TRUE;
-    if (!take_word(reader, "false"))
+    if (!take_word(reader, "false") && !(reader->lenient && take_word(reader, "!1")))
         fail_here(reader, _("expected true or false"));
     return FALSE;
+}
+
+/* Passes over a value that only JavaScript has, if one comes next. */
+static gboolean skip_script_value(RafterJsonReader *reader, char first)
+{
+    if (first == '\'')
+        rafter_json_read_string(reader);
+    else if (first == '!')
+        rafter_json_read_boolean(reader);
+    else if (first == '+' || first == '.' || first == 'N' || first == 'I')
+        rafter_json_read_number(reader);
+    else
+        return take_word(reader, "undefined");
+    return TRUE;
 }
 
 void rafter_json_skip(RafterJsonReader *reader)
 {
     char first = rafter_json_peek(reader);
 
+    if (reader->lenient && skip_script_value(reader, first))
+        return;
     if (first == '{') {
         rafter_json_enter_object(reader);
         while (rafter_json_next_member(reader) != NULL)

@@ -1,4 +1,4 @@
-/* Reads strict JSON value by value. json-glib builds a tree many times the size of its text, recurses without a
+/* Reads JSON value by value. json-glib builds a tree many times the size of its text, recurses without a
  * limit, and cannot say where a wrong value stands; large profiles need better on all three counts.
  *
  * The first fault is kept, and after it every function does nothing and returns zero, so callers check once. */
@@ -10,11 +10,22 @@ typedef struct RafterJsonReader RafterJsonReader;
 
 /* `text` is borrowed, and text[length] must be 0. */
 RafterJsonReader *rafter_json_reader_new(const char *text, gsize length);
+
+/* The same, but JavaScript's literals pass too: bare and numeric names, single quotes and its escapes, trailing commas,
+ * comments, NaN, Infinity, undefined, !0 and !1, .5. Nothing is evaluated. */
+RafterJsonReader *rafter_json_reader_new_lenient(const char *text, gsize length);
+
 void rafter_json_reader_free(RafterJsonReader *reader);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RafterJsonReader, rafter_json_reader_free)
 
 /* "line 3, column 14 (loops[0].flops): expected a number", translated; NULL if all is well. */
 const char *rafter_json_reader_get_fault(const RafterJsonReader *reader);
+
+/* The fault without its place: "expected a number". */
+const char *rafter_json_reader_get_problem(const RafterJsonReader *reader);
+
+/* How far the text has been read; after a fault, where that is. */
+const char *rafter_json_reader_get_place(const RafterJsonReader *reader);
 
 /* Notes a fault in the value that was read last. */
 void rafter_json_reader_fail(RafterJsonReader *reader, const char *format, ...) G_GNUC_PRINTF(2, 3);
