@@ -74,18 +74,35 @@ static void add_warning_codes(GString *text, const RafterVerdict *verdict)
     add_text(text, codes->str);
 }
 
+static void add_headings(GString *text, const RafterReportFigures *figures, gboolean late)
+{
+    for (const RafterReportFigure *item = figures->items; item < figures->items + figures->length; item++) {
+        g_autofree char *path = rafter_report_figure_path(item);
+
+        if (item->late == late)
+            add_text(text, path);
+    }
+}
+
+static void add_figures(GString *text, const RafterReportFigures *figures, gboolean late)
+{
+    for (const RafterReportFigure *item = figures->items; item < figures->items + figures->length; item++) {
+        if (item->late == late)
+            add_number(text, item->figure.value, rafter_figure_is_known(item->figure));
+    }
+}
+
 static void write_row_header(GString *text)
 {
+    const RafterLoop loop = {0};
     RafterReportFigures figures = {0};
 
+    rafter_report_figures_add_row(&figures, &(RafterVerdict){.loop = &loop});
+    rafter_report_figures_add_precisions(&figures, &loop);
     g_string_append(text, "name,kind,function,file,line,module,threads,");
-    rafter_report_figures_add_row(&figures, &(RafterVerdict){.loop = &(RafterLoop){0}});
-    for (guint i = 0; i < figures.length; i++) {
-        g_autofree char *path = rafter_report_figure_path(&figures.items[i]);
-
-        add_text(text, path);
-    }
+    add_headings(text, &figures, FALSE);
     g_string_append(text, "seconds_spread,bound,limit,not_plotted,origins,warnings,id,parent_id,");
+    add_headings(text, &figures, TRUE);
     end_record(text);
 }
 
@@ -102,8 +119,7 @@ static void write_row(GString *text, const RafterVerdict *verdict)
     add_text(text, loop->module);
     add_number(text, loop->threads, loop->threads > 0);
     rafter_report_figures_add_row(&figures, verdict);
-    for (guint i = 0; i < figures.length; i++)
-        add_number(text, figures.items[i].figure.value, rafter_figure_is_known(figures.items[i].figure));
+    add_figures(text, &figures, FALSE);
     add_number(text, loop->counts.seconds.spread, loop->counts.seconds.spread > 0);
     add_text(text, rafter_bound_name(verdict->bound));
     add_text(text, verdict->limit);
@@ -112,12 +128,15 @@ static void write_row(GString *text, const RafterVerdict *verdict)
     add_warning_codes(text, verdict);
     add_text(text, loop->id);
     add_text(text, loop->parent_id);
+    rafter_report_figures_add_precisions(&figures, loop);
+    add_figures(text, &figures, TRUE);
     end_record(text);
 }
 
 static void write_roofs(GString *text, const GPtrArray *roofs)
 {
-    g_string_append(text, "name,kind,precision,operation,lanes,level,threads,value,spread,origin,");
+    g_string_append(
+        text, "name,kind,precision,operation,lanes,level,threads,value,spread,origin,packages,omits_write_allocate,");
     end_record(text);
     for (guint i = 0; i < roofs->len; i++) {
         const RafterRoof *roof = g_ptr_array_index(roofs, i);
@@ -132,6 +151,8 @@ static void write_roofs(GString *text, const GPtrArray *roofs)
         add_number(text, roof->value.value, rafter_figure_is_known(roof->value));
         add_number(text, roof->value.spread, roof->value.spread > 0);
         add_text(text, rafter_origin_name(roof->value.origin));
+        add_number(text, roof->packages, roof->packages > 0);
+        add_text(text, roof->omits_write_allocate ? "true" : NULL);
         end_record(text);
     }
 }

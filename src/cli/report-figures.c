@@ -1,16 +1,22 @@
 #include "cli/report-figures.h"
 
-void rafter_report_figures_add(RafterReportFigures *figures, const char *name, RafterFigure figure)
+static void add_item(RafterReportFigures *figures, RafterReportFigure item)
 {
     g_assert(figures->length < RAFTER_REPORT_MAX_FIGURES);
-    figures->items[figures->length++] = (RafterReportFigure){.name = name, .figure = figure};
+    figures->items[figures->length++] = item;
+}
+
+void rafter_report_figures_add(RafterReportFigures *figures, const char *name, RafterFigure figure)
+{
+    add_item(figures, (RafterReportFigure){.name = name, .figure = figure});
 }
 
 static void add_levels(RafterReportFigures *figures, const char *name, const RafterFigure by_level[RAFTER_N_LEVELS])
 {
-    for (RafterLevel level = 0; level < RAFTER_N_LEVELS; level++) {
-        rafter_report_figures_add(figures, name, by_level[level]);
-        figures->items[figures->length - 1].level = rafter_level_name(level);
+    for (RafterLevel level = 0; level < RAFTER_N_ROW_LEVELS; level++) {
+        gboolean late = level == RAFTER_LEVEL_L4 || level == RAFTER_LEVEL_SHARED;
+
+        add_item(figures, (RafterReportFigure){name, rafter_level_name(level), by_level[level], late});
     }
 }
 
@@ -27,6 +33,12 @@ void rafter_report_figures_add_counts(RafterReportFigures *figures, const Rafter
     add_levels(figures, "bytes_written", counts->bytes_written);
 }
 
+void rafter_report_figures_add_rates(RafterReportFigures *figures, const RafterRates *rates)
+{
+    rafter_report_figures_add(figures, "flops_per_second", rates->flops_per_second);
+    add_levels(figures, "intensity", rates->intensity);
+}
+
 void rafter_report_figures_add_row(RafterReportFigures *figures, const RafterVerdict *verdict)
 {
     rafter_report_figures_add_counts(figures, &verdict->loop->counts);
@@ -38,9 +50,25 @@ void rafter_report_figures_add_row(RafterReportFigures *figures, const RafterVer
     add_levels(figures, "intensity", verdict->intensity);
     rafter_report_figures_add(figures, "roof_fraction", verdict->roof_fraction);
     rafter_report_figures_add(figures, "seconds_saved", verdict->seconds_saved);
+    add_item(figures, (RafterReportFigure){.name = "calls", .figure = verdict->loop->calls, .late = TRUE});
+}
+
+static void add_precisions(RafterReportFigures *figures, const char *name, const RafterLoop *loop, gboolean matrix)
+{
+    for (RafterPrecision precision = 0; !rafter_precision_is_integer(precision); precision++) {
+        const char *key = precision != RAFTER_PRECISION_UNKNOWN ? rafter_precision_name(precision) : "unknown";
+
+        add_item(figures, (RafterReportFigure){name, key, rafter_loop_get_operations(loop, precision, matrix), TRUE});
+    }
+}
+
+void rafter_report_figures_add_precisions(RafterReportFigures *figures, const RafterLoop *loop)
+{
+    add_precisions(figures, "flops", loop, FALSE);
+    add_precisions(figures, "matrix_flops", loop, TRUE);
 }
 
 char *rafter_report_figure_path(const RafterReportFigure *figure)
 {
-    return g_strjoin(".", figure->name, figure->level, NULL);
+    return g_strjoin(".", figure->name, figure->key, NULL);
 }

@@ -3,12 +3,13 @@
 
 #include "model/analysis.h"
 
-#define RAFTER_REPORT_MAX_FIGURES 32
+#define RAFTER_REPORT_MAX_FIGURES 64
 
 typedef struct {
     const char *name;
-    const char *level; /* Or NULL. The levels of one name follow each other. */
+    const char *key; /* A level, a precision or NULL. The keys of one name follow each other. */
     RafterFigure figure;
+    gboolean late; /* Its column stands at the end of the CSV, so that the others keep their places. */
 } RafterReportFigure;
 
 typedef struct {
@@ -19,7 +20,11 @@ typedef struct {
 /* These append unknown figures too, so that every row has the same names. */
 void rafter_report_figures_add(RafterReportFigures *figures, const char *name, RafterFigure figure);
 void rafter_report_figures_add_counts(RafterReportFigures *figures, const RafterCounts *counts);
+void rafter_report_figures_add_rates(RafterReportFigures *figures, const RafterRates *rates);
 void rafter_report_figures_add_row(RafterReportFigures *figures, const RafterVerdict *verdict);
+
+/* The mix as columns: "flops.fp64", "matrix_flops.fp16". */
+void rafter_report_figures_add_precisions(RafterReportFigures *figures, const RafterLoop *loop);
 
 /* "seconds", "bytes.L1" */
 char *rafter_report_figure_path(const RafterReportFigure *figure);

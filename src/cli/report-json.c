@@ -25,8 +25,8 @@ static void write_figures(RafterJsonWriter *writer, const RafterReportFigures *f
 
     for (const RafterReportFigure *item = figures->items; item < end; item++) {
         if (rafter_figure_is_known(item->figure)) {
-            switch_object(writer, &open, item->level != NULL ? item->name : NULL);
-            rafter_json_write_number(writer, item->level != NULL ? item->level : item->name, item->figure.value);
+            switch_object(writer, &open, item->key != NULL ? item->name : NULL);
+            rafter_json_write_number(writer, item->key != NULL ? item->key : item->name, item->figure.value);
         }
     }
     for (const RafterReportFigure *item = figures->items; item < end; item++) {
@@ -71,6 +71,7 @@ static void write_warning_elements(RafterJsonWriter *writer, const GPtrArray *wa
         rafter_json_write_string(writer, "code", warning->code);
         rafter_json_write_string(writer, "message", warning->message);
         rafter_json_write_string(writer, "detail", warning->detail);
+        rafter_json_write_string(writer, "command", warning->command);
         write_one_figure(writer, "share", warning->share);
         rafter_json_end_object(writer);
     }
@@ -89,6 +90,7 @@ static void write_roof(RafterJsonWriter *writer, const RafterRoof *roof)
     if (roof->omits_write_allocate)
         rafter_json_write_boolean(writer, "omits_write_allocate", TRUE);
     write_unless_zero(writer, "threads", roof->threads);
+    write_unless_zero(writer, "packages", roof->packages);
     write_one_figure(writer, "value", roof->value);
     rafter_json_end_object(writer);
 }
@@ -134,6 +136,40 @@ static void write_mix(RafterJsonWriter *writer, const GArray *mix)
     rafter_json_end_array(writer);
 }
 
+static void write_metrics(RafterJsonWriter *writer, const GArray *metrics)
+{
+    rafter_json_begin_array(writer, "metrics");
+    for (guint i = 0; i < metrics->len; i++) {
+        const RafterMetric *metric = &g_array_index(metrics, RafterMetric, i);
+
+        rafter_json_begin_object(writer, NULL);
+        rafter_json_write_string(writer, "name", metric->name);
+        write_one_figure(writer, "value", metric->value);
+        rafter_json_end_object(writer);
+    }
+    rafter_json_end_array(writer);
+}
+
+static void write_rates(RafterJsonWriter *writer, const RafterRates *rates)
+{
+    RafterReportFigures figures = {0};
+
+    rafter_report_figures_add_rates(&figures, rates);
+    rafter_json_begin_object(writer, "rates");
+    write_figures(writer, &figures);
+    rafter_json_end_object(writer);
+}
+
+static void write_total(RafterJsonWriter *writer, const RafterCounts *total)
+{
+    RafterReportFigures figures = {0};
+
+    rafter_report_figures_add_counts(&figures, total);
+    rafter_json_begin_object(writer, "total");
+    write_figures(writer, &figures);
+    rafter_json_end_object(writer);
+}
+
 static void write_verdict(RafterJsonWriter *writer, const RafterVerdict *verdict)
 {
     rafter_json_write_string(writer, "bound", rafter_bound_name(verdict->bound));
@@ -169,6 +205,12 @@ static void write_row(RafterJsonWriter *writer, const RafterVerdict *verdict)
     rafter_report_figures_add_row(&figures, verdict);
     write_figures(writer, &figures);
     write_verdict(writer, verdict);
+    if (loop->total != NULL)
+        write_total(writer, loop->total);
+    if (loop->rates != NULL)
+        write_rates(writer, loop->rates);
+    if (loop->metrics != NULL)
+        write_metrics(writer, loop->metrics);
     if (loop->mix != NULL)
         write_mix(writer, loop->mix);
     rafter_json_begin_array(writer, "warnings");
@@ -177,24 +219,32 @@ static void write_row(RafterJsonWriter *writer, const RafterVerdict *verdict)
     rafter_json_end_object(writer);
 }
 
-static void write_total(RafterJsonWriter *writer, const RafterProfile *profile)
+static void write_sources(RafterJsonWriter *writer, const GArray *sources)
 {
-    RafterCounts total = rafter_profile_total(profile);
-    RafterReportFigures figures = {0};
+    rafter_json_begin_array(writer, "sources");
+    for (guint i = 0; i < sources->len; i++) {
+        const RafterSource *source = &g_array_index(sources, RafterSource, i);
 
-    rafter_report_figures_add_counts(&figures, &total);
-    rafter_json_begin_object(writer, "total");
-    write_figures(writer, &figures);
-    rafter_json_end_object(writer);
+        rafter_json_begin_object(writer, NULL);
+        rafter_json_write_string(writer, "file", source->file);
+        rafter_json_write_string(writer, "format", source->format);
+        rafter_json_write_string(writer, "title", source->title);
+        rafter_json_end_object(writer);
+    }
+    rafter_json_end_array(writer);
 }
 
 void rafter_report_json(const RafterReport *report, GString *text)
 {
     const RafterProfile *profile = rafter_analysis_get_profile(report->analysis);
+    RafterCounts total = rafter_profile_total(profile);
     RafterJsonWriter writer = {.text = text};
 
     rafter_json_begin_object(&writer, NULL);
     rafter_json_write_number(&writer, "version", REPORT_VERSION);
+    rafter_json_write_string(&writer, "program", profile->program);
+    if (profile->sources != NULL)
+        write_sources(&writer, profile->sources);
     rafter_machine_write_json(profile->machine, &writer, "machine");
     if (profile->run != NULL)
         write_run(&writer, profile->run);
@@ -209,7 +259,7 @@ void rafter_report_json(const RafterReport *report, GString *text)
         write_row(&writer, rafter_analysis_get_row(report->analysis, rank));
     rafter_json_end_array(&writer);
 
-    write_total(&writer, profile);
+    write_total(&writer, &total);
     rafter_json_begin_array(&writer, "warnings");
     write_warning_elements(&writer, profile->warnings);
     write_warning_elements(&writer, profile->machine->warnings);

@@ -2,7 +2,6 @@
 
 /* The start of a row, for a field that has the same name in the file. */
 #define MEMBER(Type, field, kind) #field, offsetof(Type, field), RAFTER_MEMBER_##kind
-#define NAMED(name, Type, field, kind) name, offsetof(Type, field), RAFTER_MEMBER_##kind
 
 #define DEFINE_WORDS(words, count, function)                                                                           \
     static const char *words##_name(guint value)                                                                       \
@@ -39,6 +38,7 @@ static const RafterMember warning_members[] = {
     {MEMBER(RafterWarning, code, STRING), .required = TRUE},
     {MEMBER(RafterWarning, message, STRING), .required = TRUE},
     {MEMBER(RafterWarning, detail, STRING)},
+    {MEMBER(RafterWarning, command, STRING)},
     {MEMBER(RafterWarning, share, FIGURE)},
     {NULL},
 };
@@ -118,6 +118,7 @@ static const RafterMember roof_members[] = {
     {MEMBER(RafterRoof, name, STRING), .required = TRUE},
     {MEMBER(RafterRoof, kind, WORD), .required = TRUE, .words = &roof_kinds},
     {MEMBER(RafterRoof, threads, UINT)},
+    {MEMBER(RafterRoof, packages, UINT)},
     {MEMBER(RafterRoof, value, FIGURE)},
     {MEMBER(RafterRoof, precision, WORD), .words = &precisions},
     {MEMBER(RafterRoof, operation, WORD), .words = &operations},
@@ -196,16 +197,17 @@ static const RafterMember by_level_members[] = {
 static const RafterLayout by_level_layout = {by_level_members, RAFTER_N_LEVELS * sizeof(RafterFigure)};
 
 /* clang-format off */
-#define COUNTS_MEMBERS(Type)                                                                  \
-    {NAMED("seconds", Type, counts.seconds, FIGURE)},                                         \
-    {NAMED("cpu_seconds", Type, counts.cpu_seconds, FIGURE)},                                 \
-    {NAMED("samples", Type, counts.samples, FIGURE)},                                         \
-    {NAMED("instructions", Type, counts.instructions, FIGURE)},                               \
-    {NAMED("flops", Type, counts.flops, FIGURE)},                                             \
-    {NAMED("intops", Type, counts.intops, FIGURE)},                                           \
-    {NAMED("other_floating_point", Type, counts.other_floating_point, FIGURE)},               \
-    {NAMED("bytes", Type, counts.bytes, STRUCT), .layout = &by_level_layout},                 \
-    {NAMED("bytes_written", Type, counts.bytes_written, STRUCT), .layout = &by_level_layout}
+#define COUNT(name, start, kind) #name, (start) + offsetof(RafterCounts, name), RAFTER_MEMBER_##kind
+#define COUNTS_MEMBERS(start)                                           \
+    {COUNT(seconds, start, FIGURE)},                                    \
+    {COUNT(cpu_seconds, start, FIGURE)},                                \
+    {COUNT(samples, start, FIGURE)},                                    \
+    {COUNT(instructions, start, FIGURE)},                               \
+    {COUNT(flops, start, FIGURE)},                                      \
+    {COUNT(intops, start, FIGURE)},                                     \
+    {COUNT(other_floating_point, start, FIGURE)},                       \
+    {COUNT(bytes, start, STRUCT), .layout = &by_level_layout},          \
+    {COUNT(bytes_written, start, STRUCT), .layout = &by_level_layout}
 /* clang-format on */
 
 static const RafterMember mix_members[] = {
@@ -234,7 +236,7 @@ static const RafterMember part_members[] = {
     {MEMBER(RafterLoopPart, lanes, UINT)},
     {MEMBER(RafterLoopPart, entries, FIGURE)},
     {MEMBER(RafterLoopPart, iterations, FIGURE)},
-    COUNTS_MEMBERS(RafterLoopPart),
+    COUNTS_MEMBERS(offsetof(RafterLoopPart, counts)),
     {NULL},
 };
 
@@ -244,6 +246,41 @@ static gpointer add_part(gpointer loop)
 }
 
 static const RafterLayout part_layout = {part_members, sizeof(RafterLoopPart), add_part};
+
+static const RafterMember total_members[] = {COUNTS_MEMBERS(0), {NULL}};
+
+static gpointer add_total(gpointer loop)
+{
+    return rafter_loop_ensure_total(loop);
+}
+
+static const RafterLayout total_layout = {total_members, sizeof(RafterCounts), add_total};
+
+static const RafterMember rates_members[] = {
+    {MEMBER(RafterRates, flops_per_second, FIGURE)},
+    {MEMBER(RafterRates, intensity, STRUCT), .layout = &by_level_layout},
+    {NULL},
+};
+
+static gpointer add_rates(gpointer loop)
+{
+    return rafter_loop_ensure_rates(loop);
+}
+
+static const RafterLayout rates_layout = {rates_members, sizeof(RafterRates), add_rates};
+
+static const RafterMember metric_members[] = {
+    {MEMBER(RafterMetric, name, STRING), .required = TRUE},
+    {MEMBER(RafterMetric, value, FIGURE)},
+    {NULL},
+};
+
+static gpointer add_metric(gpointer loop)
+{
+    return rafter_loop_add_metric(loop, NULL, (RafterFigure){0});
+}
+
+static const RafterLayout metric_layout = {metric_members, sizeof(RafterMetric), add_metric};
 
 static const RafterMember loop_members[] = {
     {MEMBER(RafterLoop, id, STRING)},
@@ -256,9 +293,13 @@ static const RafterMember loop_members[] = {
     {MEMBER(RafterLoop, line, UINT)},
     {MEMBER(RafterLoop, module, STRING)},
     {MEMBER(RafterLoop, threads, UINT)},
-    COUNTS_MEMBERS(RafterLoop),
+    COUNTS_MEMBERS(offsetof(RafterLoop, counts)),
     {MEMBER(RafterLoop, entries, FIGURE)},
     {MEMBER(RafterLoop, iterations, FIGURE)},
+    {MEMBER(RafterLoop, calls, FIGURE)},
+    {MEMBER(RafterLoop, total, POINTER), .layout = &total_layout},
+    {MEMBER(RafterLoop, rates, POINTER), .layout = &rates_layout},
+    {MEMBER(RafterLoop, metrics, VALUES), .layout = &metric_layout},
     {MEMBER(RafterLoop, mix, VALUES), .layout = &mix_layout},
     {MEMBER(RafterLoop, parts, VALUES), .layout = &part_layout},
     {MEMBER(RafterLoop, warnings, OBJECTS), .layout = &loop_warning_layout},
@@ -277,7 +318,23 @@ static const RafterLayout loop_layout = {loop_members, sizeof(RafterLoop), add_l
 
 /* The document */
 
+static const RafterMember source_members[] = {
+    {MEMBER(RafterSource, file, STRING), .required = TRUE},
+    {MEMBER(RafterSource, format, STRING), .required = TRUE},
+    {MEMBER(RafterSource, title, STRING), .required = TRUE},
+    {NULL},
+};
+
+static gpointer add_source(gpointer profile)
+{
+    return rafter_profile_add_source(profile, NULL, NULL, NULL);
+}
+
+static const RafterLayout source_layout = {source_members, sizeof(RafterSource), add_source};
+
 static const RafterMember profile_members[] = {
+    {MEMBER(RafterProfile, program, STRING)},
+    {MEMBER(RafterProfile, sources, VALUES), .layout = &source_layout},
     {MEMBER(RafterProfile, machine, POINTER), .layout = &rafter_machine_layout},
     {MEMBER(RafterProfile, run, POINTER), .layout = &run_layout},
     {MEMBER(RafterProfile, warnings, OBJECTS), .layout = &profile_warning_layout},

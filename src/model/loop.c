@@ -45,6 +45,21 @@ void rafter_loop_add_mix(RafterLoop *loop, const RafterMixEntry *entry)
     g_array_append_vals(loop->mix, entry, 1);
 }
 
+RafterFigure rafter_loop_get_operations(const RafterLoop *loop, RafterPrecision precision, gboolean matrix)
+{
+    RafterOrigin origin = (rafter_precision_is_integer(precision) ? loop->counts.intops : loop->counts.flops).origin;
+    RafterFigure sum = {0};
+
+    for (guint i = 0; loop->mix != NULL && i < loop->mix->len; i++) {
+        const RafterMixEntry *entry = &g_array_index(loop->mix, RafterMixEntry, i);
+
+        if (entry->precision == precision && entry->operation != RAFTER_OPERATION_OTHER &&
+            (entry->operation == RAFTER_OPERATION_MATRIX) == matrix)
+            rafter_figure_accumulate(&sum, (RafterFigure){.value = entry->operations, .origin = origin});
+    }
+    return sum;
+}
+
 static void part_clear(gpointer data)
 {
     RafterLoopPart *part = data;

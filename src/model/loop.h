@@ -89,6 +89,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RafterLoop, rafter_loop_free)
 /* Adds to the entry of the same precision, operation and lanes, creating it if need be. Leaves `counts` alone. */
 void rafter_loop_add_mix(RafterLoop *loop, const RafterMixEntry *entry);
 
+/* The operations of one precision in the loop's mix: those on matrix units, or all others that count as FLOPs or
+ * INTOPs. Unknown if the mix names none. */
+RafterFigure rafter_loop_get_operations(const RafterLoop *loop, RafterPrecision precision, gboolean matrix);
+
 /* Appends a zeroed part, whose strings the loop will free. The pointer holds until the next call. */
 RafterLoopPart *rafter_loop_add_part(RafterLoop *loop);
 

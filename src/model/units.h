@@ -51,6 +51,9 @@ typedef enum {
     RAFTER_N_LEVELS,
 } RafterLevel;
 
+/* The levels before this one are those at which a row can have bytes. */
+#define RAFTER_N_ROW_LEVELS RAFTER_LEVEL_OTHER
+
 static inline gboolean rafter_precision_is_integer(RafterPrecision precision)
 {
     return precision >= RAFTER_PRECISION_INT64 && precision <= RAFTER_PRECISION_INT;

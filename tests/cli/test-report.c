@@ -90,7 +90,7 @@ static void test_machine(void)
     test_assert_contains(text, "4 cores, 8 hardware threads");
     assert_matches(text, "^L2 +512.0.KiB +4 +64 +8$");
     assert_matches(text, "^DRAM +20.0 GB/s +30.0 GB/s +no write-allocate$");
-    test_assert_contains(csv->output, "\r\nFP64 vector FMA,compute,fp64,fma,4,,1,48000000000,240000000,measured\r\n");
+    test_assert_contains(csv->output, "\r\nFP64 vector FMA,compute,fp64,fma,4,,1,48000000000,240000000,measured,,\r\n");
 }
 
 static const char *write_awkward_profile(TestScratch *scratch, guint n_rows)

@@ -72,6 +72,7 @@ static RafterCounts random_counts(GRand *random)
     for (gsize i = 0; i < G_N_ELEMENTS(figures); i++)
         figures[i] = random_figure(random);
     memcpy(&counts, figures, sizeof counts);
+    counts.bytes[RAFTER_LEVEL_OTHER] = counts.bytes_written[RAFTER_LEVEL_OTHER] = (RafterFigure){0};
     return counts;
 }
 
@@ -83,6 +84,7 @@ static void add_random_warnings(GRand *random, GPtrArray **warnings)
         RafterWarning *warning = rafter_warnings_add(warnings, code, message);
 
         warning->detail = random_text_or_null(random);
+        warning->command = random_text_or_null(random);
         warning->share = random_figure(random);
     }
 }
@@ -93,6 +95,7 @@ static RafterRoof *random_roof(GRand *random)
     RafterRoof *roof = rafter_roof_new(below(random, 2), name);
 
     roof->threads = below(random, 5);
+    roof->packages = below(random, 3);
     roof->value = random_figure(random);
     if (roof->kind == RAFTER_ROOF_COMPUTE) {
         roof->precision = below(random, RAFTER_N_PRECISIONS);
@@ -186,6 +189,25 @@ static void add_random_details(GRand *random, RafterLoop *loop)
     add_random_warnings(random, &loop->warnings);
 }
 
+static void add_random_imports(GRand *random, RafterLoop *loop)
+{
+    loop->calls = random_figure(random);
+    if (g_rand_boolean(random))
+        *rafter_loop_ensure_total(loop) = random_counts(random);
+    if (g_rand_boolean(random)) {
+        RafterRates *rates = rafter_loop_ensure_rates(loop);
+
+        rates->flops_per_second = random_figure(random);
+        for (int level = 0; level < RAFTER_N_ROW_LEVELS; level++)
+            rates->intensity[level] = random_figure(random);
+    }
+    for (guint i = below(random, 3); i > 0; i--) {
+        g_autofree char *name = g_strdup_printf("metric.%u", i);
+
+        rafter_loop_add_metric(loop, name, random_figure(random));
+    }
+}
+
 static RafterLoop *random_loop(GRand *random, guint index)
 {
     RafterLoop *loop = rafter_loop_new(below(random, RAFTER_N_LOOP_KINDS));
@@ -203,6 +225,8 @@ static RafterLoop *random_loop(GRand *random, guint index)
     loop->entries = random_figure(random);
     loop->iterations = random_figure(random);
     add_random_details(random, loop);
+    if (below(random, 4) == 0)
+        add_random_imports(random, loop);
     return loop;
 }
 
@@ -210,6 +234,14 @@ RafterProfile *sample_random_profile(GRand *random, guint n_loops)
 {
     RafterProfile *profile = rafter_profile_new();
 
+    profile->program = random_text_or_null(random);
+    for (guint i = below(random, 3); i > 0; i--) {
+        RafterSource *source = rafter_profile_add_source(profile, NULL, NULL, NULL);
+
+        source->file = random_text(random);
+        source->format = random_text(random);
+        source->title = random_text(random);
+    }
     fill_machine(random, profile->machine);
     if (g_rand_boolean(random))
         profile->run = random_run(random);

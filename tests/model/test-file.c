@@ -197,7 +197,7 @@ static void test_foreign_and_newer(void)
     assert_refused("{\"format\": \"other\", \"version\": 9}", RAFTER_ERROR_FOREIGN_FILE, "not a Rafter profile");
     assert_refused("{\"format\": \"rafter\", \"loops\": 5, \"version\": 2}", RAFTER_ERROR_NEWER_FILE,
                    "version 2, but this Rafter reads only up to version 1. Update Rafter.");
-    assert_refused(WITH_ROW("\"mix\": [{\"precision\": \"fp4\"}]"), RAFTER_ERROR_NEWER_FILE, "does not know “fp4”");
+    assert_refused(WITH_ROW("\"mix\": [{\"precision\": \"fp3\"}]"), RAFTER_ERROR_NEWER_FILE, "does not know “fp3”");
 }
 
 static void test_every_truncation(void)

@@ -12,6 +12,11 @@
 #define SAME_FIGURE(field) assert_same_figure(first->field, second->field)
 #define LENGTH(array) ((array) != NULL ? (array)->len : 0)
 
+#define SAME_OPTIONAL(field, compare)                                                                                  \
+    g_assert_true((first->field == NULL) == (second->field == NULL));                                                  \
+    if (first->field != NULL && second->field != NULL)                                                                 \
+    compare(first->field, second->field)
+
 #define SAME_VALUES(field, Type, compare)                                                                              \
     g_assert_cmpuint(LENGTH(first->field), ==, LENGTH(second->field));                                                 \
     for (guint i = 0; i < MIN(LENGTH(first->field), LENGTH(second->field)); i++)                                       \
@@ -49,6 +54,7 @@ static void assert_same_warning(const RafterWarning *first, const RafterWarning 
     SAME_TEXT(code);
     SAME_TEXT(message);
     SAME_TEXT(detail);
+    SAME_TEXT(command);
     SAME_FIGURE(share);
 }
 
@@ -67,6 +73,7 @@ static void assert_same_roof(const RafterRoof *first, const RafterRoof *second)
     SAME_TEXT(name);
     SAME_NUMBER(kind);
     SAME_NUMBER(threads);
+    SAME_NUMBER(packages);
     SAME_FIGURE(value);
     SAME_NUMBER(precision);
     SAME_NUMBER(operation);
@@ -136,6 +143,26 @@ static void assert_same_part(const RafterLoopPart *first, const RafterLoopPart *
     assert_same_counts(&first->counts, &second->counts);
 }
 
+static void assert_same_rates(const RafterRates *first, const RafterRates *second)
+{
+    SAME_FIGURE(flops_per_second);
+    for (int level = 0; level < RAFTER_N_LEVELS; level++)
+        SAME_FIGURE(intensity[level]);
+}
+
+static void assert_same_metric(const RafterMetric *first, const RafterMetric *second)
+{
+    SAME_TEXT(name);
+    SAME_FIGURE(value);
+}
+
+static void assert_same_source(const RafterSource *first, const RafterSource *second)
+{
+    SAME_TEXT(file);
+    SAME_TEXT(format);
+    SAME_TEXT(title);
+}
+
 static void assert_same_loop(const RafterLoop *first, const RafterLoop *second)
 {
     SAME_TEXT(id);
@@ -151,6 +178,10 @@ static void assert_same_loop(const RafterLoop *first, const RafterLoop *second)
     assert_same_counts(&first->counts, &second->counts);
     SAME_FIGURE(entries);
     SAME_FIGURE(iterations);
+    SAME_FIGURE(calls);
+    SAME_OPTIONAL(total, assert_same_counts);
+    SAME_OPTIONAL(rates, assert_same_rates);
+    SAME_VALUES(metrics, RafterMetric, assert_same_metric);
     SAME_VALUES(mix, RafterMixEntry, assert_same_entry);
     SAME_VALUES(parts, RafterLoopPart, assert_same_part);
     SAME_OBJECTS(warnings, assert_same_warning);
@@ -159,9 +190,9 @@ static void assert_same_loop(const RafterLoop *first, const RafterLoop *second)
 static void assert_same_profile(const RafterProfile *first, const RafterProfile *second)
 {
     assert_same_machine(first->machine, second->machine);
-    g_assert_true((first->run == NULL) == (second->run == NULL));
-    if (first->run != NULL && second->run != NULL)
-        assert_same_run(first->run, second->run);
+    SAME_OPTIONAL(run, assert_same_run);
+    SAME_TEXT(program);
+    SAME_VALUES(sources, RafterSource, assert_same_source);
     SAME_OBJECTS(loops, assert_same_loop);
     SAME_OBJECTS(warnings, assert_same_warning);
 }
