@@ -182,6 +182,7 @@ static void write_verdict(RafterJsonWriter *writer, const RafterVerdict *verdict
         rafter_json_write_string(writer, "own_roof", verdict->own_roof->name);
     if (verdict->above_roof)
         rafter_json_write_boolean(writer, "above_roof", TRUE);
+    rafter_json_write_string(writer, "above_roof_cause", verdict->above_roof_cause);
     if (verdict->few_samples)
         rafter_json_write_boolean(writer, "few_samples", TRUE);
 }

@@ -13,55 +13,119 @@ struct RafterAnalysis {
     guint threads;
 };
 
+static guint hash_purpose(gconstpointer key)
+{
+    const RafterRoof *roof = key;
+
+    return (roof->lanes * RAFTER_N_OPERATIONS + roof->operation) * RAFTER_N_ROOF_CLASSES + rafter_roof_get_class(roof);
+}
+
+static gboolean has_same_purpose(gconstpointer first_key, gconstpointer second_key)
+{
+    const RafterRoof *first = first_key;
+    const RafterRoof *second = second_key;
+
+    return rafter_roof_get_class(first) == rafter_roof_get_class(second) && first->operation == second->operation &&
+           first->lanes == second->lanes;
+}
+
+/* Every row is held against every roof, and of those for the same work only the highest can matter. */
+static GPtrArray *find_deciding_roofs(const RafterMachine *machine, guint threads)
+{
+    g_autoptr(GPtrArray) all = rafter_machine_roofs_for_threads(machine, threads);
+    g_autoptr(GHashTable) highest = g_hash_table_new(hash_purpose, has_same_purpose);
+    GPtrArray *deciding = g_ptr_array_new_with_free_func((GDestroyNotify)rafter_roof_free);
+
+    for (guint i = 0; i < all->len; i++) {
+        RafterRoof *roof = g_ptr_array_index(all, i);
+        const RafterRoof *rival = g_hash_table_lookup(highest, roof);
+
+        if (rival == NULL || roof->value.value > rival->value.value)
+            g_hash_table_add(highest, roof);
+    }
+    for (guint i = 0; i < all->len; i++) {
+        const RafterRoof *roof = g_ptr_array_index(all, i);
+
+        if (g_hash_table_lookup(highest, roof) == roof)
+            g_ptr_array_add(deciding, rafter_roof_copy(roof));
+    }
+    return deciding;
+}
+
 static const GPtrArray *get_roofs(RafterAnalysis *analysis, guint threads)
 {
     GPtrArray *roofs = g_hash_table_lookup(analysis->roofs_by_threads, GUINT_TO_POINTER(threads));
 
     if (roofs == NULL) {
-        roofs = rafter_machine_roofs_for_threads(analysis->profile->machine, threads);
+        roofs = find_deciding_roofs(analysis->profile->machine, threads);
         g_hash_table_insert(analysis->roofs_by_threads, GUINT_TO_POINTER(threads), roofs);
     }
     return roofs;
 }
 
+static const char *find_why_no_intensity(const RafterVerdict *verdict)
+{
+    const RafterFigure *bytes = verdict->loop->counts.bytes;
+    gboolean has_zero_bytes = FALSE;
+    gboolean has_zero_intensity = FALSE;
+
+    for (int level = 0; level < RAFTER_N_ROW_LEVELS; level++) {
+        if (verdict->intensity[level].value > 0)
+            return NULL;
+        has_zero_bytes |= rafter_figure_is_known(bytes[level]) && bytes[level].value <= 0;
+        has_zero_intensity |= rafter_figure_is_known(verdict->intensity[level]);
+    }
+    if (has_zero_intensity)
+        return N_("Its intensity is given as 0.");
+    if (!has_zero_bytes)
+        return verdict->loop->rates != NULL ? N_("It has no intensity.") : N_("Its bytes were not counted.");
+    if (bytes[RAFTER_LEVEL_L1].origin == RAFTER_ORIGIN_MEASURED)
+        return N_("It moves no data, so its intensity is infinite.");
+    return N_("It moves no data at the levels that were counted, so its intensity there is infinite.");
+}
+
 static const char *find_why_not_plotted(const RafterVerdict *verdict)
 {
     const RafterCounts *counts = &verdict->loop->counts;
-    gboolean has_bytes = FALSE;
+    const char *no_flops = rafter_bound_why_no_flops(verdict->loop);
 
-    if (!rafter_figure_is_known(counts->flops))
-        return N_("Its operations were not counted.");
-    if (counts->flops.value <= 0)
-        return N_("It does no floating-point arithmetic.");
-    if (!rafter_figure_is_known(verdict->flops_per_second))
-        return rafter_figure_is_known(counts->samples) ? N_("It ran too briefly to be timed.") : N_("It has no time.");
+    if (no_flops != NULL)
+        return no_flops;
+    if (verdict->flops_per_second.value > 0)
+        return find_why_no_intensity(verdict);
+    if (!rafter_figure_is_known(counts->flops) || rafter_figure_is_known(verdict->flops_per_second))
+        return N_("It has no rate of operations.");
+    if (rafter_figure_is_known(counts->samples) || rafter_figure_is_known(counts->seconds))
+        return N_("It ran too briefly to be timed.");
+    return N_("It has no time.");
+}
 
-    for (int level = 0; level < RAFTER_N_LEVELS; level++) {
-        if (rafter_figure_is_known(verdict->intensity[level]))
-            return NULL;
-        has_bytes |= rafter_figure_is_known(counts->bytes[level]);
-    }
-    return has_bytes ? N_("It moves no data, so its intensity is infinite.") : N_("Its bytes were not counted.");
+static RafterFigure divide_or(RafterFigure dividend, RafterFigure divisor, RafterFigure given)
+{
+    RafterFigure quotient = rafter_figure_divide(dividend, divisor);
+
+    return rafter_figure_is_known(quotient) ? quotient : given;
 }
 
 static RafterVerdict judge(RafterAnalysis *analysis, const RafterLoop *loop, RafterFigure total_seconds)
 {
     const RafterCounts *counts = &loop->counts;
+    const RafterRates *rates = loop->rates != NULL ? loop->rates : &(RafterRates){0};
     RafterVerdict verdict = {
         .loop = loop,
-        .flops_per_second = rafter_figure_divide(counts->flops, counts->seconds),
+        .flops_per_second = divide_or(counts->flops, counts->seconds, rates->flops_per_second),
         .time_share = rafter_figure_divide(counts->seconds, total_seconds),
         .trip_count = rafter_figure_divide(loop->iterations, loop->entries),
         .few_samples = rafter_figure_is_known(counts->seconds) && rafter_figure_is_known(counts->samples) &&
                        counts->samples.value < RAFTER_FEW_SAMPLES,
     };
 
-    for (int level = 0; level < RAFTER_N_LEVELS; level++)
-        verdict.intensity[level] = rafter_figure_divide(counts->flops, counts->bytes[level]);
+    for (int level = 0; level < RAFTER_N_ROW_LEVELS; level++)
+        verdict.intensity[level] = divide_or(counts->flops, counts->bytes[level], rates->intensity[level]);
     verdict.not_plotted = find_why_not_plotted(&verdict);
 
     /* Threads are known from samples. A row that got none is taken to have run like the others. */
-    gboolean unsampled = loop->threads == 0 && !rafter_figure_is_known(counts->seconds);
+    gboolean unsampled = loop->threads == 0 && !rafter_figure_is_known(counts->seconds) && loop->rates == NULL;
     rafter_bound_judge(&verdict, get_roofs(analysis, unsampled ? analysis->threads : loop->threads));
     return verdict;
 }

@@ -3,6 +3,9 @@
 
 #include <math.h>
 
+/* Matrix work without a roof is passed over up to this part of the FLOPs. */
+#define NEGLIGIBLE_SHARE 0.01
+
 /* Groups of execution units, which are taken to work side by side. */
 typedef enum {
     UNIT_ADD,
@@ -42,6 +45,11 @@ static gboolean does_flops(const RafterMixEntry *entry)
            !rafter_precision_is_integer(entry->precision);
 }
 
+static gboolean is_matrix(const RafterMixEntry *entry)
+{
+    return entry->operation == RAFTER_OPERATION_MATRIX;
+}
+
 static gboolean is_floating_point(const RafterRoof *roof)
 {
     return roof->kind == RAFTER_ROOF_COMPUTE && !rafter_precision_is_integer(roof->precision);
@@ -52,23 +60,26 @@ static const RafterRoof *higher(const RafterRoof *best, const RafterRoof *roof)
     return best == NULL || roof->value.value > best->value.value ? roof : best;
 }
 
-/* Of this precision; failing that of an unnamed or the next narrower one, which is no slower. For an unknown precision,
- * the highest of all. */
-static const RafterRoof *find_top_roof(const GPtrArray *roofs, RafterPrecision precision)
+/* Of this precision; failing that of an unnamed or the next narrower one, which is no slower, but matrix units
+ * differ too much for that. For an unknown precision, the highest of all. */
+static const RafterRoof *find_top_roof(const GPtrArray *roofs, const RafterMixEntry *entry)
 {
+    RafterPrecision precision = entry->precision;
     const RafterRoof *tops[RAFTER_N_PRECISIONS] = {NULL};
     const RafterRoof *highest = NULL;
 
     for (guint i = 0; i < roofs->len; i++) {
         const RafterRoof *roof = g_ptr_array_index(roofs, i);
 
-        if (is_floating_point(roof)) {
+        if (is_floating_point(roof) && rafter_roof_is_matrix(roof) == is_matrix(entry)) {
             tops[roof->precision] = higher(tops[roof->precision], roof);
             highest = higher(highest, roof);
         }
     }
     if (precision == RAFTER_PRECISION_UNKNOWN)
         return highest;
+    if (is_matrix(entry))
+        return tops[precision];
     if (tops[precision] == NULL && tops[RAFTER_PRECISION_UNKNOWN] != NULL)
         return tops[RAFTER_PRECISION_UNKNOWN];
     while (tops[precision] == NULL && precision < RAFTER_PRECISION_FP32)
@@ -133,11 +144,13 @@ static RafterFigure find_entry_seconds(const RafterMixEntry *entry, const GPtrAr
     if (entry->operation != RAFTER_OPERATION_UNKNOWN)
         roof = find_operation_roof(roofs, top->precision, entry->operation);
 
-    /* A multiply takes an FMA's place, and no divide is faster. Adds may have more units, and tiles do far more. */
+    /* A multiply takes an FMA's place, and no divide is faster. Adds may have more units. */
     if (roof == NULL && per_lane > 0 && entry->operation != RAFTER_OPERATION_ADD)
         roof = find_operation_roof(roofs, top->precision, RAFTER_OPERATION_FMA);
-    if (roof == NULL)
-        return time_at(entry->operation == RAFTER_OPERATION_MATRIX ? 0 : entry->operations, top->value);
+
+    /* Work of unknown width may be wider than a scalar roof. */
+    if (roof == NULL || (entry->lanes == 0 && roof->lanes == 1 && top->lanes != 1))
+        return time_at(entry->operations, top->value);
     if (per_lane == 0)
         return time_at(entry->operations, roof->value);
 
@@ -160,16 +173,22 @@ static void add_seconds(RafterFigure *sum, RafterFigure term)
 typedef struct {
     RafterFigure top_seconds;
     RafterFigure unit_seconds[N_UNITS];
+    RafterFigure matrix_seconds; /* Matrix units work beside all others, and have only their top roof. */
+    double roofless_matrix_flops;
 } Tally;
 
 static void tally_entry(Tally *tally, const RafterMixEntry *entry, const GPtrArray *roofs)
 {
-    const RafterRoof *top = find_top_roof(roofs, entry->precision);
-    if (top == NULL)
-        return;
+    const RafterRoof *top = find_top_roof(roofs, entry);
 
-    add_seconds(&tally->top_seconds, time_at(entry->operations, top->value));
-    add_seconds(&tally->unit_seconds[unit_of(entry->operation)], find_entry_seconds(entry, roofs, top));
+    if (top == NULL) {
+        tally->roofless_matrix_flops += is_matrix(entry) ? entry->operations : 0;
+    } else if (is_matrix(entry)) {
+        add_seconds(&tally->matrix_seconds, time_at(entry->operations, top->value));
+    } else {
+        add_seconds(&tally->top_seconds, time_at(entry->operations, top->value));
+        add_seconds(&tally->unit_seconds[unit_of(entry->operation)], find_entry_seconds(entry, roofs, top));
+    }
 }
 
 /* The entry with the most FLOPs, of the precision with the most; NULL if the mix has none. */
@@ -202,7 +221,7 @@ static const RafterRoof *find_nearest_roof(const GPtrArray *roofs, RafterPrecisi
 
     for (guint i = 0; i < roofs->len; i++) {
         const RafterRoof *roof = g_ptr_array_index(roofs, i);
-        if (roof->kind != RAFTER_ROOF_COMPUTE || roof->precision != precision)
+        if (roof->kind != RAFTER_ROOF_COMPUTE || roof->precision != precision || rafter_roof_is_matrix(roof))
             continue;
 
         double distance = fabs(log(roof->value.value / rate));
@@ -234,29 +253,53 @@ static Tally tally_loop(const RafterLoop *loop, const GPtrArray *roofs, RafterPr
     return tally;
 }
 
+static RafterFigure longer(RafterFigure seconds, RafterFigure other)
+{
+    return rafter_figure_is_known(other) && other.value >= seconds.value ? other : seconds;
+}
+
 RafterCeiling rafter_ceiling_find(const RafterLoop *loop, const GPtrArray *roofs)
 {
     RafterFigure flops = loop->counts.flops;
-    const RafterMixEntry *main_entry = find_main_entry(loop->mix);
-    RafterPrecision precision = main_entry != NULL ? main_entry->precision : RAFTER_PRECISION_UNKNOWN;
-    const RafterRoof *top = find_top_roof(roofs, precision);
-    if (!rafter_figure_is_known(flops) || flops.value <= 0 || top == NULL)
+    if (!rafter_figure_is_known(flops) || flops.value <= 0)
         return (RafterCeiling){0};
 
+    const RafterMixEntry *main_entry = find_main_entry(loop->mix);
+    RafterPrecision precision = main_entry != NULL ? main_entry->precision : RAFTER_PRECISION_UNKNOWN;
+    const RafterRoof *top = find_top_roof(roofs, main_entry != NULL ? main_entry : &(RafterMixEntry){0});
     Tally tally = tally_loop(loop, roofs, precision);
-    RafterCeiling ceiling = {.top_roof = top, .top_seconds = tally.top_seconds};
-    for (int unit = 0; unit < N_UNITS; unit++) {
-        if (rafter_figure_is_known(tally.unit_seconds[unit]) &&
-            tally.unit_seconds[unit].value >= ceiling.own_seconds.value)
-            ceiling.own_seconds = tally.unit_seconds[unit];
-    }
+    gboolean lacks_matrix_roof = tally.roofless_matrix_flops > NEGLIGIBLE_SHARE * flops.value;
+    if (top == NULL || lacks_matrix_roof)
+        return (RafterCeiling){.lacks_matrix_roof = lacks_matrix_roof};
+
+    RafterCeiling ceiling = {
+        .top_roof = top,
+        .top_seconds = longer(tally.top_seconds, tally.matrix_seconds),
+        .own_seconds = tally.matrix_seconds,
+    };
+    for (int unit = 0; unit < N_UNITS; unit++)
+        ceiling.own_seconds = longer(ceiling.own_seconds, tally.unit_seconds[unit]);
 
     gboolean borrowed = precision != RAFTER_PRECISION_UNKNOWN && top->precision != precision;
     RafterOrigin origin = borrowed ? RAFTER_ORIGIN_ESTIMATED : flops.origin;
     ceiling.top_seconds.origin = rafter_origin_combine(ceiling.top_seconds.origin, origin);
     ceiling.own_seconds.origin = rafter_origin_combine(ceiling.own_seconds.origin, origin);
-    if (main_entry != NULL && ceiling.own_seconds.value > 0)
+    if (rafter_roof_is_matrix(top))
+        ceiling.own_roof = top;
+    else if (main_entry != NULL && ceiling.own_seconds.value > 0)
         ceiling.own_roof =
             find_nearest_roof(roofs, top->precision, main_entry->lanes, flops.value / ceiling.own_seconds.value);
     return ceiling;
+}
+
+double rafter_ceiling_sum_mix(const RafterLoop *loop)
+{
+    double flops = 0;
+
+    for (guint i = 0; loop->mix != NULL && i < loop->mix->len; i++) {
+        const RafterMixEntry *entry = &g_array_index(loop->mix, RafterMixEntry, i);
+
+        flops += does_flops(entry) ? entry->operations : 0;
+    }
+    return flops;
 }

@@ -8,8 +8,12 @@ typedef struct {
     RafterFigure top_seconds; /* With each precision at its highest roof. */
     RafterFigure own_seconds; /* With the instructions that the loop has. */
     const RafterRoof *top_roof, *own_roof;
+    gboolean lacks_matrix_roof; /* For more than a negligible part of the FLOPs, so that all else is unknown. */
 } RafterCeiling;
 
 /* `roofs` are RafterRoof, for one number of threads. All is unknown if the loop has no FLOPs, or no roof holds for the
  * precision of most of them. */
 RafterCeiling rafter_ceiling_find(const RafterLoop *loop, const GPtrArray *roofs);
+
+/* The FLOPs that the loop's mix accounts for. */
+double rafter_ceiling_sum_mix(const RafterLoop *loop);

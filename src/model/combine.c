@@ -4,22 +4,31 @@
 
 #include <glib/gi18n-lib.h>
 
-static gboolean names_differ(const RafterMachine *first, const RafterMachine *second)
+static guint hash_roof(gconstpointer key)
 {
-    return first->name != NULL && second->name != NULL && !g_str_equal(first->name, second->name);
+    const RafterRoof *roof = key;
+
+    return (g_str_hash(roof->name) * 31 + roof->packages) * 65599 + roof->threads;
+}
+
+static gboolean is_same_roof(gconstpointer first_key, gconstpointer second_key)
+{
+    const RafterRoof *first = first_key;
+    const RafterRoof *second = second_key;
+
+    return first->threads == second->threads && first->packages == second->packages &&
+           g_str_equal(first->name, second->name);
 }
 
 static const RafterRoof *find_shared_roof(const RafterMachine *first, const RafterMachine *second)
 {
+    g_autoptr(GHashTable) seconds = g_hash_table_new(hash_roof, is_same_roof);
+
+    for (guint i = 0; i < second->roofs->len; i++)
+        g_hash_table_add(seconds, g_ptr_array_index(second->roofs, i));
     for (guint i = 0; i < first->roofs->len; i++) {
-        const RafterRoof *roof = g_ptr_array_index(first->roofs, i);
-
-        for (guint j = 0; j < second->roofs->len; j++) {
-            const RafterRoof *other = g_ptr_array_index(second->roofs, j);
-
-            if (roof->threads == other->threads && g_str_equal(roof->name, other->name))
-                return roof;
-        }
+        if (g_hash_table_contains(seconds, g_ptr_array_index(first->roofs, i)))
+            return g_ptr_array_index(first->roofs, i);
     }
     return NULL;
 }
@@ -37,7 +46,7 @@ static gboolean check_pair(const RafterProfile *first, const char *first_path, c
     if (rafter_profile_has_program(first) || rafter_profile_has_program(second))
         return TRUE;
 
-    if (names_differ(first->machine, second->machine)) {
+    if (rafter_machine_names_differ(first->machine, second->machine)) {
         g_set_error(error, RAFTER_ERROR, RAFTER_ERROR_FAILED,
                     _("“%s” and “%s” describe different machines. Give only one of them."), first_path, second_path);
         return FALSE;
@@ -103,11 +112,13 @@ RafterProfile *rafter_profile_combine(GPtrArray *profiles, const char *const *pa
 
 void rafter_profile_replace_machine(RafterProfile *profile, RafterMachine *machine)
 {
-    if (profile->loops->len > 0 && names_differ(profile->machine, machine)) {
-        RafterWarning *warning = rafter_warnings_add(&profile->warnings, "other-machine",
-                                                     N_("The loops were timed on another CPU than that of the roofs."));
+    if (profile->loops->len > 0 && rafter_machine_names_differ(profile->machine, machine)) {
+        RafterWarning *warning =
+            rafter_warnings_add(&profile->warnings, "other-machine",
+                                N_("The loops were timed on another processor than that of the roofs."));
 
         warning->detail = g_strdup(profile->machine->name);
     }
+    rafter_warnings_remove(&profile->warnings, RAFTER_WARNING_MISSING_ROOFS);
     rafter_profile_take_machine(profile, machine);
 }

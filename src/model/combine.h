@@ -7,5 +7,6 @@
  * loops. The roofs of the others replace its own; they must be of one machine, and none may be given twice. */
 RafterProfile *rafter_profile_combine(GPtrArray *profiles, const char *const *paths, GError **error);
 
-/* Takes the machine, in place of the profile's own. Warns in the profile if its loops ran on another CPU. */
+/* Takes the machine, in place of the profile's own. Warns in the profile if its loops ran on another processor, and
+ * takes back its warnings that roofs are missing. */
 void rafter_profile_replace_machine(RafterProfile *profile, RafterMachine *machine);

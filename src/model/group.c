@@ -2,9 +2,26 @@
 
 #define MEMBER(members, index) ((const RafterLoop *)g_ptr_array_index(members, index))
 
+/* Rates cannot be summed, so a row whose dot rests on them stays alone. */
+static gboolean rests_on_rates(const RafterLoop *loop)
+{
+    if (loop->rates == NULL)
+        return FALSE;
+    for (int level = 0; level < RAFTER_N_LEVELS; level++) {
+        if (rafter_figure_is_known(loop->rates->intensity[level]) && !rafter_figure_is_known(loop->counts.bytes[level]))
+            return TRUE;
+    }
+    return !rafter_figure_is_known(loop->counts.flops) || !rafter_figure_is_known(loop->counts.seconds);
+}
+
+static gboolean stays_alone(const RafterLoop *loop)
+{
+    return loop->function == NULL || rests_on_rates(loop);
+}
+
 static RafterLoopKind group_kind(const RafterLoop *loop)
 {
-    return loop->kind == RAFTER_LOOP_KIND_LOOP && loop->function != NULL ? RAFTER_LOOP_KIND_FUNCTION : loop->kind;
+    return loop->kind == RAFTER_LOOP_KIND_LOOP && !stays_alone(loop) ? RAFTER_LOOP_KIND_FUNCTION : loop->kind;
 }
 
 static guint hash_text(const char *text)
@@ -16,7 +33,7 @@ static guint hash_function(gconstpointer key)
 {
     const RafterLoop *loop = key;
 
-    if (loop->function == NULL)
+    if (stays_alone(loop))
         return g_direct_hash(loop);
     return (hash_text(loop->function) * 31 + hash_text(loop->file)) * 31 + hash_text(loop->module);
 }
@@ -26,7 +43,7 @@ static gboolean is_same_function(gconstpointer first_key, gconstpointer second_k
     const RafterLoop *first = first_key;
     const RafterLoop *second = second_key;
 
-    if (first->function == NULL)
+    if (stays_alone(first) || stays_alone(second))
         return first == second;
     return group_kind(first) == group_kind(second) && g_strcmp0(first->function, second->function) == 0 &&
            g_strcmp0(first->file, second->file) == 0 && g_strcmp0(first->module, second->module) == 0;
@@ -62,7 +79,7 @@ static void add_warnings(RafterLoop *group, const RafterLoop *member)
         const RafterWarning *warning = g_ptr_array_index(member->warnings, i);
 
         if (rafter_warnings_find(group->warnings, warning->code) == NULL)
-            rafter_warnings_add(&group->warnings, warning->code, warning->message)->detail = g_strdup(warning->detail);
+            rafter_warnings_add_copy(&group->warnings, warning)->share = (RafterFigure){0};
     }
 }
 
@@ -81,13 +98,57 @@ static void add_member(RafterLoop *group, const RafterLoop *member)
         g_clear_pointer(&group->inlined_into, g_free);
 }
 
+static void sum_metrics(RafterLoop *group, const GPtrArray *members)
+{
+    g_autoptr(GHashTable) places = g_hash_table_new(g_str_hash, g_str_equal); /* Counted from 1. */
+
+    for (guint i = 0; i < members->len; i++) {
+        const GArray *metrics = MEMBER(members, i)->metrics;
+
+        for (guint j = 0; metrics != NULL && j < metrics->len; j++) {
+            const RafterMetric *metric = &g_array_index(metrics, RafterMetric, j);
+            guint place = GPOINTER_TO_UINT(g_hash_table_lookup(places, metric->name));
+
+            if (place > 0) {
+                rafter_figure_accumulate(&g_array_index(group->metrics, RafterMetric, place - 1).value, metric->value);
+            } else {
+                rafter_loop_add_metric(group, metric->name, metric->value);
+                g_hash_table_insert(places, metric->name, GUINT_TO_POINTER(group->metrics->len));
+            }
+        }
+    }
+}
+
+/* The calls and totals of a function's loops lie within those of its own row. */
+static void sum_calls_and_totals(RafterLoop *group, const GPtrArray *members)
+{
+    gboolean all_have_totals = TRUE;
+
+    for (guint i = 0; i < members->len; i++) {
+        const RafterLoop *member = MEMBER(members, i);
+        if (member->kind != group->kind)
+            continue;
+
+        rafter_figure_accumulate(&group->calls, member->calls);
+        all_have_totals &= member->total != NULL;
+        if (member->total != NULL)
+            rafter_counts_accumulate(rafter_loop_ensure_total(group), member->total);
+    }
+    for (guint i = 0; i < members->len; i++) {
+        if (MEMBER(members, i)->kind == group->kind)
+            mark_if_incomplete(&group->calls, MEMBER(members, i)->calls);
+    }
+    if (!all_have_totals)
+        g_clear_pointer(&group->total, g_free);
+}
+
 static RafterLoop *sum_members(const GPtrArray *members)
 {
     const RafterLoop *first = MEMBER(members, 0);
     RafterLoop *group = rafter_loop_new(group_kind(first));
 
     group->id = first->id != NULL ? g_strconcat("function:", first->id, NULL) : NULL;
-    group->name = g_strdup(first->function != NULL ? first->function : first->name);
+    group->name = g_strdup(stays_alone(first) ? first->name : first->function);
     group->function = g_strdup(first->function);
     group->inlined_into = g_strdup(first->inlined_into);
     group->file = g_strdup(first->file);
@@ -96,6 +157,10 @@ static RafterLoop *sum_members(const GPtrArray *members)
         add_member(group, MEMBER(members, i));
     for (guint i = 0; i < members->len; i++)
         mark_incomplete_counts(&group->counts, &MEMBER(members, i)->counts);
+    sum_metrics(group, members);
+    sum_calls_and_totals(group, members);
+    if (members->len == 1 && first->rates != NULL)
+        *rafter_loop_ensure_rates(group) = *first->rates;
     return group;
 }
 

@@ -4,5 +4,5 @@
 #include "model/loop.h"
 
 /* New rows (RafterLoop, owned), one for each module, function and file, that add up to the same total. A row that
- * names no function stays alone. */
+ * names no function, or whose dot rests on rates, stays alone. */
 GPtrArray *rafter_group_by_function(const GPtrArray *loops);

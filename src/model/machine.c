@@ -61,24 +61,63 @@ typedef struct {
     const RafterRoof *exact, *fewer, *more;
 } Neighbours;
 
-static Neighbours find_neighbours(const RafterMachine *machine, const char *name, guint threads)
+static gboolean is_usable(const RafterRoof *roof)
 {
-    Neighbours found = {0};
+    return rafter_figure_is_known(roof->value) && roof->value.value > 0;
+}
 
+static void keep_nearer(const RafterRoof **kept, const RafterRoof *roof, gboolean most_threads)
+{
+    if (*kept == NULL)
+        *kept = roof;
+    else if (roof->threads == (*kept)->threads)
+        *kept = roof->value.value > (*kept)->value.value ? roof : *kept;
+    else
+        *kept = (roof->threads > (*kept)->threads) == most_threads ? roof : *kept;
+}
+
+static void add_neighbour(Neighbours *near, const RafterRoof *roof, guint threads)
+{
+    if (roof->threads == threads || roof->threads == 0)
+        keep_nearer(&near->exact, roof, TRUE);
+    else if (roof->threads < threads)
+        keep_nearer(&near->fewer, roof, TRUE);
+    else
+        keep_nearer(&near->more, roof, FALSE);
+}
+
+static void find_measured_classes(const RafterMachine *machine, gboolean measured[RAFTER_N_ROOF_CLASSES])
+{
     for (guint i = 0; i < machine->roofs->len; i++) {
         const RafterRoof *roof = g_ptr_array_index(machine->roofs, i);
+        RafterOrigin origin = roof->value.origin;
 
-        if (g_strcmp0(roof->name, name) != 0 || !rafter_figure_is_known(roof->value) || roof->value.value <= 0)
+        if (is_usable(roof) && (origin == RAFTER_ORIGIN_MEASURED || origin == RAFTER_ORIGIN_IMPORTED))
+            measured[rafter_roof_get_class(roof)] = TRUE;
+    }
+    measured[RAFTER_LEVEL_OTHER] = FALSE; /* These have nothing in common. */
+}
+
+/* Neighbours for each name, in the order of the machine's roofs. */
+static GPtrArray *find_neighbours(const RafterMachine *machine, guint threads)
+{
+    GPtrArray *found = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    gboolean measured[RAFTER_N_ROOF_CLASSES] = {FALSE};
+
+    find_measured_classes(machine, measured);
+    for (guint i = 0; i < machine->roofs->len; i++) {
+        const RafterRoof *roof = g_ptr_array_index(machine->roofs, i);
+        if (!is_usable(roof) || (roof->value.origin == RAFTER_ORIGIN_DECLARED && measured[rafter_roof_get_class(roof)]))
             continue;
-        if (roof->threads == threads || roof->threads == 0) {
-            if (found.exact == NULL || roof->threads > found.exact->threads)
-                found.exact = roof;
-        } else if (roof->threads < threads) {
-            if (found.fewer == NULL || roof->threads > found.fewer->threads)
-                found.fewer = roof;
-        } else if (found.more == NULL || roof->threads < found.more->threads) {
-            found.more = roof;
+
+        Neighbours *near = g_hash_table_lookup(by_name, roof->name);
+        if (near == NULL) {
+            near = g_new0(Neighbours, 1);
+            g_ptr_array_add(found, near);
+            g_hash_table_insert(by_name, roof->name, near);
         }
+        add_neighbour(near, roof, threads);
     }
     return found;
 }
@@ -105,20 +144,52 @@ static RafterRoof *estimate_roof(const RafterMachine *machine, Neighbours near, 
 GPtrArray *rafter_machine_roofs_for_threads(const RafterMachine *machine, guint threads)
 {
     GPtrArray *roofs = roofs_new();
-    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
 
     if (threads == 0)
         threads = rafter_machine_most_threads(machine);
-    for (guint i = 0; i < machine->roofs->len; i++) {
-        const RafterRoof *roof = g_ptr_array_index(machine->roofs, i);
-        if (!g_hash_table_add(names, roof->name))
-            continue;
 
-        Neighbours near = find_neighbours(machine, roof->name, threads);
-        if (near.exact != NULL)
-            g_ptr_array_add(roofs, rafter_roof_copy(near.exact));
-        else if (near.fewer != NULL || near.more != NULL)
-            g_ptr_array_add(roofs, estimate_roof(machine, near, threads));
+    g_autoptr(GPtrArray) neighbours = find_neighbours(machine, threads);
+    for (guint i = 0; i < neighbours->len; i++) {
+        const Neighbours *near = g_ptr_array_index(neighbours, i);
+
+        if (near->exact != NULL)
+            g_ptr_array_add(roofs, rafter_roof_copy(near->exact));
+        else if (near->fewer != NULL || near->more != NULL)
+            g_ptr_array_add(roofs, estimate_roof(machine, *near, threads));
     }
     return roofs;
+}
+
+/* The words of a name that say which processor it is, in lower case. */
+static GHashTable *find_model_words(const char *name)
+{
+    g_autoptr(GRegex) filler = g_regex_new(
+        "\\((r|tm)\\)|\\b(cpu|gpu|processor|\\d{1,4}-cores?|\\d[.,]\\d{1,3} ?ghz)\\b", G_REGEX_RAW, 0, NULL);
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+    g_autofree char *plain = g_regex_replace_literal(filler, lower, -1, 0, " ", 0, NULL);
+    g_auto(GStrv) words =
+        g_strsplit(g_strcanon(plain != NULL ? plain : lower, G_CSET_a_2_z G_CSET_DIGITS, ' '), " ", -1);
+    GHashTable *set = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+    for (char **word = words; *word != NULL; word++) {
+        if (**word != '\0')
+            g_hash_table_add(set, g_strdup(*word));
+    }
+    return set;
+}
+
+static gboolean is_missing_from(gpointer word, gpointer value, gpointer words)
+{
+    return !g_hash_table_contains(words, word);
+}
+
+gboolean rafter_machine_names_differ(const RafterMachine *first, const RafterMachine *second)
+{
+    if (first->name == NULL || second->name == NULL)
+        return FALSE;
+
+    g_autoptr(GHashTable) first_words = find_model_words(first->name);
+    g_autoptr(GHashTable) second_words = find_model_words(second->name);
+    return g_hash_table_find(first_words, is_missing_from, second_words) != NULL &&
+           g_hash_table_find(second_words, is_missing_from, first_words) != NULL;
 }

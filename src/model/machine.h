@@ -36,8 +36,14 @@ void rafter_machine_free(RafterMachine *machine);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RafterMachine, rafter_machine_free)
 
 /* Copies of the roofs that hold for this many threads, one for each name. A count that was not measured gets the
- * highest value that the measured counts allow, marked as estimated. 0 asks for the most threads measured. */
+ * highest value that the measured counts allow, marked as estimated. 0 asks for the most threads measured.
+ * Of several numbers of packages the highest roof is taken, and a declared roof only if its class has no measured or
+ * imported one. */
 GPtrArray *rafter_machine_roofs_for_threads(const RafterMachine *machine, guint threads);
 
 /* The most threads that any roof was measured with; 0 if none says. */
 guint rafter_machine_most_threads(const RafterMachine *machine);
+
+/* Whether both are named, and neither name has all the words of the other, whatever their case, trademarks and clock.
+ */
+gboolean rafter_machine_names_differ(const RafterMachine *first, const RafterMachine *second);

@@ -53,3 +53,10 @@ const char *rafter_roof_kind_name(RafterRoofKind kind)
 {
     return kind == RAFTER_ROOF_COMPUTE ? "compute" : "memory";
 }
+
+guint rafter_roof_get_class(const RafterRoof *roof)
+{
+    if (roof->kind == RAFTER_ROOF_MEMORY)
+        return roof->level;
+    return RAFTER_N_LEVELS + 2 * roof->precision + (rafter_roof_is_matrix(roof) ? 1 : 0);
+}

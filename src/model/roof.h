@@ -44,5 +44,14 @@ RafterRoof *rafter_roof_copy(const RafterRoof *roof);
 void rafter_roof_free(RafterRoof *roof);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RafterRoof, rafter_roof_free)
 
+static inline gboolean rafter_roof_is_matrix(const RafterRoof *roof)
+{
+    return roof->kind == RAFTER_ROOF_COMPUTE && roof->operation == RAFTER_OPERATION_MATRIX;
+}
+
+/* Roofs of one class bound the same work: one level's bytes, or one precision on matrix units or off them. */
+#define RAFTER_N_ROOF_CLASSES (RAFTER_N_LEVELS + 2 * RAFTER_N_PRECISIONS)
+guint rafter_roof_get_class(const RafterRoof *roof);
+
 /* The name that files use: "compute" or "memory". */
 const char *rafter_roof_kind_name(RafterRoofKind kind);

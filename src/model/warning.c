@@ -27,15 +27,31 @@ RafterWarning *rafter_warnings_add(GPtrArray **warnings, const char *code, const
     return warning;
 }
 
+RafterWarning *rafter_warnings_add_copy(GPtrArray **warnings, const RafterWarning *warning)
+{
+    RafterWarning *copy = rafter_warnings_add(warnings, warning->code, warning->message);
+
+    copy->detail = g_strdup(warning->detail);
+    copy->command = g_strdup(warning->command);
+    copy->share = warning->share;
+    return copy;
+}
+
 void rafter_warnings_extend(GPtrArray **warnings, const GPtrArray *source)
 {
-    for (guint i = 0; source != NULL && i < source->len; i++) {
-        const RafterWarning *original = g_ptr_array_index(source, i);
-        RafterWarning *copy = rafter_warnings_add(warnings, original->code, original->message);
+    for (guint i = 0; source != NULL && i < source->len; i++)
+        rafter_warnings_add_copy(warnings, g_ptr_array_index(source, i));
+}
 
-        copy->detail = g_strdup(original->detail);
-        copy->command = g_strdup(original->command);
-        copy->share = original->share;
+void rafter_warnings_remove(GPtrArray **warnings, const char *code)
+{
+    g_autoptr(GPtrArray) before = g_steal_pointer(warnings);
+
+    for (guint i = 0; before != NULL && i < before->len; i++) {
+        const RafterWarning *warning = g_ptr_array_index(before, i);
+
+        if (g_strcmp0(warning->code, code) != 0)
+            rafter_warnings_add_copy(warnings, warning);
     }
 }
 
@@ -64,4 +80,18 @@ char *rafter_warning_describe(const RafterWarning *warning)
         g_string_append_printf(text, _("[%s of the time]"), share);
     }
     return rafter_text_printable(text->str);
+}
+
+GStrv rafter_warning_command_lines(const RafterWarning *warning)
+{
+    g_auto(GStrv) lines = g_strsplit(warning->command != NULL ? warning->command : "", "\n", -1);
+    g_autoptr(GStrvBuilder) printable_lines = g_strv_builder_new();
+
+    for (char **line = lines; *line != NULL; line++) {
+        g_autofree char *printable = rafter_text_printable(*line);
+
+        if (printable[0] != '\0')
+            g_strv_builder_add(printable_lines, printable);
+    }
+    return g_strv_builder_end(printable_lines);
 }

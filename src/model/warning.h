@@ -3,6 +3,9 @@
 
 #include "model/figure.h"
 
+/* The code of a warning whose command collects roofs. */
+#define RAFTER_WARNING_MISSING_ROOFS "missing-roofs"
+
 typedef struct {
     char *code;         /* Stable, for scripts: "runs-differ". */
     char *message;      /* Fixed English text, marked with N_() and translated on display. */
@@ -19,6 +22,15 @@ const RafterWarning *rafter_warnings_find(const GPtrArray *warnings, const char 
 
 /* The translated message with its detail and share, for a person. */
 char *rafter_warning_describe(const RafterWarning *warning);
+
+/* The lines of its command, each printable; none if it has no command. */
+GStrv rafter_warning_command_lines(const RafterWarning *warning);
+
+/* Removes those with this code. *warnings may be NULL, and is if none is left. */
+void rafter_warnings_remove(GPtrArray **warnings, const char *code);
+
+/* Appends a copy of the warning to *warnings, and returns it. */
+RafterWarning *rafter_warnings_add_copy(GPtrArray **warnings, const RafterWarning *warning);
 
 /* Appends copies of `source`, which may be NULL, to *warnings. */
 void rafter_warnings_extend(GPtrArray **warnings, const GPtrArray *source);

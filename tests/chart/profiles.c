@@ -11,7 +11,7 @@ static RafterRoof *add_roof(RafterProfile *profile, RafterRoofKind kind, const c
 
 RafterProfile *profile_of_machine(void)
 {
-    static const double bandwidths[RAFTER_N_LEVELS] = {400e9, 200e9, 100e9, 20e9};
+    static const double bandwidths[] = {400e9, 200e9, 100e9, [RAFTER_LEVEL_DRAM] = 20e9};
     static const struct {
         const char *name;
         double value;
@@ -27,8 +27,11 @@ RafterProfile *profile_of_machine(void)
     RafterProfile *profile = rafter_profile_new();
     profile->machine->name = g_strdup("Test CPU");
     for (guint threads = 1; threads <= 4; threads *= 4) {
-        for (RafterLevel level = 0; level < RAFTER_N_LEVELS; level++)
-            add_roof(profile, RAFTER_ROOF_MEMORY, rafter_level_name(level), threads, bandwidths[level])->level = level;
+        for (RafterLevel level = 0; level < G_N_ELEMENTS(bandwidths); level++) {
+            if (bandwidths[level] > 0)
+                add_roof(profile, RAFTER_ROOF_MEMORY, rafter_level_name(level), threads, bandwidths[level])->level =
+                    level;
+        }
         for (guint i = 0; i < G_N_ELEMENTS(peaks); i++) {
             RafterRoof *roof = add_roof(profile, RAFTER_ROOF_COMPUTE, peaks[i].name, threads, peaks[i].value);
             roof->precision = peaks[i].precision;

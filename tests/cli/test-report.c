@@ -75,7 +75,7 @@ static void test_text(void)
     assert_matches(text, "^FP64 vector FMA +48.0 GFLOP/s +±0.5 % +~96.0 GFLOP/s");
     assert_matches(text, "~480 ms\\ntriad \\(stream.c:12\\) +2.00 s +50.0 +1 +1.00 +0.0833 +DRAM +80.0 +400 ms");
     assert_matches(text, "^generated code +\\?10.0 ms .* 2,3$");
-    assert_matches(text, "^2 +Not on the chart. Its operations were not counted.$");
+    assert_matches(text, "^2 +Not on the chart. Only its integer operations were counted.$");
     test_assert_contains(text, "For trip counts and full names");
     assert_matches(text, "^Total +4.00 s +100$");
     assert_matches(text, "^Warning +Other programs ran");

@@ -5,6 +5,8 @@
 
 #include "model/analysis.h"
 #include "model/ceiling.h"
+#include "model/combine.h"
+#include "support/support.h"
 
 #include <math.h>
 
@@ -225,10 +227,11 @@ static void test_unknowns(Fixture *fixture, gconstpointer data)
     g_assert_false(rafter_figure_is_known(judge(fixture)->seconds_saved));
 
     add_work(fixture, (RafterMixEntry){RAFTER_PRECISION_BF16, RAFTER_OPERATION_MATRIX, 0, 0, 1e9});
-    g_assert_cmpstr(judge(fixture)->bound_unknown, ==, "There is no roof for its precision.");
+    g_assert_cmpstr(judge(fixture)->bound_unknown, ==,
+                    "There is no roof for its matrix (tensor) work in that precision.");
     g_assert_null(judge(fixture)->not_plotted);
 
-    add_work(fixture, (RafterMixEntry){FP64, FMA, 4, 0, 2e9});
+    add_work(fixture, (RafterMixEntry){FP64, FMA, 4, 0, 200e9});
     set_bytes(fixture, RAFTER_LEVEL_L1, 0);
     g_assert_cmpstr(judge(fixture)->not_plotted, ==, "It moves no data, so its intensity is infinite.");
 
@@ -240,6 +243,183 @@ static void test_unknowns(Fixture *fixture, gconstpointer data)
 
     rafter_profile_take_machine(fixture->profile, rafter_machine_new());
     g_assert_cmpstr(judge(fixture)->bound_unknown, ==, "There are no roofs.");
+}
+
+static RafterRoof *add_roof(Fixture *fixture, const char *name, RafterRoof like, RafterFigure value)
+{
+    RafterRoof *roof = rafter_roof_new(like.kind, name);
+
+    roof->threads = like.threads;
+    roof->packages = like.packages;
+    roof->precision = like.precision;
+    roof->operation = like.operation;
+    roof->level = like.level;
+    roof->value = value;
+    g_ptr_array_add(fixture->profile->machine->roofs, roof);
+    return roof;
+}
+
+#define MEMORY_ROOF(...) ((RafterRoof){.kind = RAFTER_ROOF_MEMORY, .level = __VA_ARGS__})
+
+static void test_rates(Fixture *fixture, gconstpointer data)
+{
+    RafterRates *rates = rafter_loop_ensure_rates(fixture->loop);
+
+    fixture->loop->counts = (RafterCounts){0};
+    rates->intensity[RAFTER_LEVEL_DRAM] = rafter_figure_imported(0.5); /* At most 10 GFLOP/s. */
+    assert_bound(fixture, RAFTER_BOUND_MEMORY, "DRAM");
+    g_assert_cmpstr(judge(fixture)->not_plotted, ==, "It has no rate of operations.");
+
+    rates->flops_per_second = rafter_figure_imported(4e9);
+    const RafterVerdict *verdict = judge(fixture);
+    g_assert_null(verdict->not_plotted);
+    assert_near(verdict->roof_fraction, 0.4);
+    g_assert_cmpint(verdict->roof_fraction.origin, ==, RAFTER_ORIGIN_IMPORTED);
+    g_assert_false(rafter_figure_is_known(verdict->time_share));
+    g_assert_false(rafter_figure_is_known(verdict->seconds_saved));
+
+    fixture->loop->counts.seconds = rafter_figure_imported(5);
+    assert_near(judge(fixture)->seconds_saved, 3);
+    fixture->loop->counts.flops = rafter_figure_imported(10e9); /* Counts take precedence. */
+    assert_near(judge(fixture)->roof_fraction, 0.2);
+}
+
+static void test_levels_outside_the_hierarchy(Fixture *fixture, gconstpointer data)
+{
+    add_roof(fixture, "LDS", MEMORY_ROOF(RAFTER_LEVEL_SHARED), rafter_figure_imported(1e9));
+    add_roof(fixture, "L5", MEMORY_ROOF(RAFTER_LEVEL_OTHER), rafter_figure_imported(1));
+    add_work(fixture, (RafterMixEntry){FP64, FMA, 4, 0, 4.8e9}); /* 0.1 s */
+    set_bytes(fixture, RAFTER_LEVEL_DRAM, 1e9);                  /* 0.05 s, but 1 s at the shared roof */
+    assert_bound(fixture, RAFTER_BOUND_COMPUTE, "compute");
+    set_bytes(fixture, RAFTER_LEVEL_SHARED, 0.5e9);
+    assert_bound(fixture, RAFTER_BOUND_MEMORY, "shared");
+    assert_near(judge(fixture)->roof_fraction, 0.5);
+}
+
+static void test_some_levels(Fixture *fixture, gconstpointer data)
+{
+    add_work(fixture, (RafterMixEntry){FP64, FMA, 4, 0, 4.8e9}); /* 0.1 s */
+    set_bytes(fixture, RAFTER_LEVEL_L1, 18e9);                   /* 0.09 s, or 0.18 s from L2 */
+    set_bytes(fixture, RAFTER_LEVEL_DRAM, 1e9);
+    assert_bound(fixture, RAFTER_BOUND_COMPUTE, "compute");
+
+    memset(fixture->loop->counts.bytes, 0, sizeof fixture->loop->counts.bytes);
+    set_bytes(fixture, RAFTER_LEVEL_L3, 1e9); /* It has no roof, but even DRAM would take only 0.05 s. */
+    assert_bound(fixture, RAFTER_BOUND_COMPUTE, "compute");
+    set_bytes(fixture, RAFTER_LEVEL_L3, 3e9);
+    assert_bound(fixture, RAFTER_BOUND_MIXED, "compute");
+}
+
+static void test_matrix_work(Fixture *fixture, gconstpointer data)
+{
+    const RafterOperation matrix = RAFTER_OPERATION_MATRIX;
+
+    add_roof(fixture, "FP64 tensor", (RafterRoof){.precision = FP64, .operation = matrix},
+             rafter_figure_imported(400e9));
+    fixture->loop->counts.flops = rafter_figure_measured(120e9);
+    g_assert_cmpstr(judge(fixture)->top_roof->name, ==, "FP32 vector FMA");
+    test_assert_contains(judge(fixture)->above_roof_cause, "may run on matrix");
+
+    fixture->loop->counts.flops = (RafterFigure){0};
+    add_work(fixture, (RafterMixEntry){FP64, FMA, 4, 0, 12e9});
+    assert_near(judge(fixture)->roof_fraction, 0.25);
+    add_work(fixture, (RafterMixEntry){FP64, matrix, 0, 0, 200e9});
+    add_work(fixture, (RafterMixEntry){RAFTER_PRECISION_FP32, matrix, 0, 0, 1e9});
+    assert_near(judge(fixture)->roof_fraction, 0.5);
+    g_assert_cmpstr(judge(fixture)->top_roof->name, ==, "FP64 tensor");
+    add_work(fixture, (RafterMixEntry){RAFTER_PRECISION_FP32, matrix, 0, 0, 10e9});
+    assert_bound(fixture, RAFTER_BOUND_UNKNOWN, NULL);
+}
+
+static void test_choice_of_roofs(Fixture *fixture, gconstpointer data)
+{
+    add_work(fixture, (RafterMixEntry){FP64, FMA, 4, 0, 1e9});
+    set_bytes(fixture, RAFTER_LEVEL_DRAM, 10e9);
+    add_roof(fixture, "Data sheet", MEMORY_ROOF(RAFTER_LEVEL_DRAM), rafter_figure_declared(100e9));
+    assert_near(judge(fixture)->roof_fraction, 0.5);
+    add_roof(fixture, "DRAM", MEMORY_ROOF(RAFTER_LEVEL_DRAM, .threads = 1, .packages = 2),
+             rafter_figure_imported(40e9));
+    assert_near(judge(fixture)->roof_fraction, 0.25);
+
+    set_bytes(fixture, RAFTER_LEVEL_L3, 30e9);
+    add_roof(fixture, "L3", MEMORY_ROOF(RAFTER_LEVEL_L3), rafter_figure_declared(50e9));
+    assert_near(judge(fixture)->roof_fraction, 0.6);
+}
+
+static void test_roof_without_write_allocate(Fixture *fixture, gconstpointer data)
+{
+    add_work(fixture, (RafterMixEntry){FP64, FMA, 4, 0, 1e9});
+    add_roof(fixture, "Triad", MEMORY_ROOF(RAFTER_LEVEL_DRAM), rafter_figure_imported(30e9))->omits_write_allocate =
+        TRUE;
+    set_bytes(fixture, RAFTER_LEVEL_DRAM, 40e9);
+    test_assert_contains(judge(fixture)->above_roof_cause, "write-allocate");
+    set_bytes(fixture, RAFTER_LEVEL_DRAM, 90e9);
+    test_assert_contains(judge(fixture)->above_roof_cause, "another machine");
+}
+
+static void test_imported_reasons(Fixture *fixture, gconstpointer data)
+{
+    RafterCounts *counts = &fixture->loop->counts;
+
+    *counts = (RafterCounts){.intops = rafter_figure_imported(5)};
+    g_assert_cmpstr(judge(fixture)->not_plotted, ==, "Only its integer operations were counted.");
+    counts->flops = rafter_figure_imported(0);
+    g_assert_cmpstr(judge(fixture)->not_plotted, ==, "No floating-point arithmetic was counted in it.");
+    counts->flops = rafter_figure_imported(5);
+    g_assert_cmpstr(judge(fixture)->not_plotted, ==, "It has no time.");
+    counts->seconds = rafter_figure_imported(0);
+    g_assert_cmpstr(judge(fixture)->not_plotted, ==, "It ran too briefly to be timed.");
+    counts->seconds = rafter_figure_imported(1);
+    g_assert_cmpstr(judge(fixture)->not_plotted, ==, "Its bytes were not counted.");
+    counts->bytes[RAFTER_LEVEL_DRAM] = rafter_figure_imported(0);
+    test_assert_contains(judge(fixture)->not_plotted, "at the levels that were counted");
+}
+
+static void test_replace_machine(Fixture *fixture, gconstpointer data)
+{
+    static const struct {
+        const char *name;
+        gboolean differs;
+    } cases[] = {{"intel xeon gold 6148 processor", FALSE}, {"Gold 6148", FALSE}, {"Intel Xeon Gold 6148F", TRUE}};
+    RafterProfile *profile = fixture->profile;
+
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        RafterMachine *machine = rafter_machine_new();
+
+        machine->name = g_strdup(cases[i].name);
+        g_free(profile->machine->name);
+        profile->machine->name = g_strdup("Intel(R) Xeon(R) Gold 6148 CPU @ 2.40GHz");
+        rafter_warnings_add(&profile->warnings, "missing-roofs", "There are no roofs.");
+        rafter_profile_replace_machine(profile, machine);
+        g_assert_null(rafter_warnings_find(profile->warnings, "missing-roofs"));
+        g_assert_cmpint(rafter_warnings_find(profile->warnings, "other-machine") != NULL, ==, cases[i].differs);
+    }
+}
+
+static void test_imports_by_function(void)
+{
+    g_autoptr(RafterProfile) profile = rafter_profile_new();
+
+    for (guint i = 0; i < 3; i++) {
+        RafterLoop *row = rafter_loop_new(RAFTER_LOOP_KIND_KERNEL);
+
+        row->name = g_strdup_printf("scale<%u>", i);
+        row->function = g_strdup("scale");
+        row->calls = rafter_figure_imported(2);
+        rafter_loop_add_metric(row, "warps", rafter_figure_imported(10));
+        rafter_warnings_add(&row->warnings, "missing-time", "No time.")->command = g_strdup("time ./a");
+        if (i == 2)
+            rafter_loop_ensure_rates(row)->flops_per_second = rafter_figure_imported(7);
+        g_ptr_array_add(profile->loops, row);
+    }
+
+    g_autoptr(RafterAnalysis) analysis = rafter_analysis_new(profile, RAFTER_BY_FUNCTION);
+    const RafterLoop *sum = rafter_analysis_get_row(analysis, 0)->loop;
+    assert_near(sum->calls, 4);
+    assert_near(rafter_loop_get_metric(sum, "warps"), 20);
+    g_assert_cmpstr(rafter_warnings_find(sum->warnings, "missing-time")->command, ==, "time ./a");
+    g_assert_cmpstr(rafter_analysis_get_row(analysis, 1)->loop->name, ==, "scale<2>");
+    assert_near(rafter_analysis_get_row(analysis, 1)->flops_per_second, 7);
 }
 
 static void test_ranking(void)
@@ -293,7 +473,8 @@ static void assert_consistent(const RafterVerdict *row)
     g_assert_true((row->bound == RAFTER_BOUND_UNKNOWN) == (row->bound_unknown != NULL));
     g_assert_cmpfloat(row->seconds_saved.value, >=, 0);
     g_assert_cmpfloat(row->seconds_saved.value, <=, row->loop->counts.seconds.value);
-    if (!rafter_figure_is_known(row->loop->counts.bytes[RAFTER_LEVEL_DRAM]))
+    g_assert_true(row->above_roof == (row->above_roof_cause != NULL));
+    if (!rafter_figure_is_known(row->loop->counts.bytes[RAFTER_LEVEL_DRAM]) && row->loop->rates == NULL)
         g_assert_cmpstr(row->limit, !=, "DRAM");
 }
 
@@ -329,6 +510,15 @@ int main(int argc, char **argv)
     ADD_TEST("estimates-carry-over", test_estimates_carry_over);
     ADD_TEST("above-roof", test_above_roof);
     ADD_TEST("unknowns", test_unknowns);
+    ADD_TEST("rates", test_rates);
+    ADD_TEST("levels-outside-the-hierarchy", test_levels_outside_the_hierarchy);
+    ADD_TEST("some-levels", test_some_levels);
+    ADD_TEST("matrix-work", test_matrix_work);
+    ADD_TEST("choice-of-roofs", test_choice_of_roofs);
+    ADD_TEST("roof-without-write-allocate", test_roof_without_write_allocate);
+    ADD_TEST("imported-reasons", test_imported_reasons);
+    ADD_TEST("replace-machine", test_replace_machine);
+    g_test_add_func("/analysis/imports-by-function", test_imports_by_function);
     g_test_add_func("/analysis/ranking", test_ranking);
     g_test_add_func("/analysis/unsampled-row-has-usual-threads", test_unsampled_row_has_usual_threads);
     g_test_add_func("/analysis/by-function", test_by_function);
