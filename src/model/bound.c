@@ -110,8 +110,7 @@ const char *rafter_bound_why_no_flops(const RafterLoop *loop)
     return N_("Its operations were not counted.");
 }
 
-static const char *find_why_unknown(const RafterCounts *counts, const GPtrArray *roofs, const RafterCeiling *ceiling,
-                                    const Memory *memory)
+static const char *find_why_unknown(const GPtrArray *roofs, const RafterCeiling *ceiling, const Memory *memory)
 {
     if (!memory->has_bytes)
         return N_("Its bytes were not counted.");
@@ -123,8 +122,6 @@ static const char *find_why_unknown(const RafterCounts *counts, const GPtrArray 
         return N_("There is no roof for its precision.");
     if (!rafter_figure_is_known(memory->seconds) && !rafter_figure_is_known(memory->possible_seconds))
         return N_("There is no roof for the memory level of its bytes.");
-    if (memory->is_open_ended && rafter_figure_is_known(counts->bytes[RAFTER_LEVEL_DRAM]))
-        return N_("There is no roof for its bytes at DRAM.");
     return NULL;
 }
 
@@ -213,7 +210,7 @@ void rafter_bound_judge(RafterVerdict *verdict, const GPtrArray *roofs)
     Memory memory = weigh_memory(&work.counts, roofs);
     verdict->top_roof = ceiling.top_roof;
     verdict->own_roof = ceiling.own_roof;
-    verdict->bound_unknown = find_why_unknown(&work.counts, roofs, &ceiling, &memory);
+    verdict->bound_unknown = find_why_unknown(roofs, &ceiling, &memory);
     if (verdict->bound_unknown != NULL)
         return;
 
