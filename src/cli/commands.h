@@ -11,4 +11,5 @@ int rafter_command_open(int argc, char **argv);
 int rafter_command_plot(int argc, char **argv);
 int rafter_command_probe(int argc, char **argv);
 int rafter_command_record(int argc, char **argv);
+int rafter_command_import(int argc, char **argv);
 int rafter_command_report(int argc, char **argv);

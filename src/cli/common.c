@@ -1,8 +1,8 @@
 #include "cli/common.h"
 
+#include "import/import.h"
 #include "model/combine.h"
 #include "model/error.h"
-#include "model/file.h"
 #include "model/text.h"
 
 #include <errno.h>
@@ -120,15 +120,13 @@ gboolean rafter_cli_parse_grouping(const char *value, RafterGrouping *grouping)
     return TRUE;
 }
 
-/* Every file that the command line names is read here. */
-static RafterProfile *load_file(const char *path, GError **error)
+/* Only the options on how to read a file concern a machine's. */
+static RafterMachine *load_machine(const char *name, const RafterImportOptions *options, GError **error)
 {
-    return rafter_profile_load(path, NULL, error);
-}
+    RafterImportOptions reading = *options;
 
-RafterMachine *rafter_cli_load_machine(const char *name, GError **error)
-{
-    g_autoptr(RafterProfile) profile = load_file(name, error);
+    reading.n_given = 0;
+    g_autoptr(RafterProfile) profile = rafter_import((const char *const[]){name, NULL}, &reading, NULL, error);
     if (profile == NULL)
         return NULL;
 
@@ -137,13 +135,24 @@ RafterMachine *rafter_cli_load_machine(const char *name, GError **error)
                     _("“%s” holds no roofs. “rafter probe -o FILE” measures them."), name);
         return NULL;
     }
+
+    /* In a file of roofs alone, every warning is about them. */
+    if (!rafter_profile_has_program(profile))
+        rafter_warnings_extend(&profile->machine->warnings, profile->warnings);
     return g_steal_pointer(&profile->machine);
 }
 
-static RafterProfile *load_default(GError **error)
+RafterMachine *rafter_cli_load_machine(const char *name, GError **error)
 {
+    return load_machine(name, &(RafterImportOptions){0}, error);
+}
+
+static RafterProfile *load_files(char **paths, const RafterImportOptions *options, GError **error)
+{
+    if (paths != NULL && paths[0] != NULL)
+        return rafter_import((const char *const *)paths, options, NULL, error);
     if (g_file_test(RAFTER_DEFAULT_PROFILE, G_FILE_TEST_EXISTS))
-        return load_file(RAFTER_DEFAULT_PROFILE, error);
+        return rafter_import((const char *const[]){RAFTER_DEFAULT_PROFILE, NULL}, options, NULL, error);
 
     g_set_error(error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
                 _("There is no “%s” in this folder. Name a file, or make one with “rafter record -- PROGRAM”."),
@@ -151,31 +160,18 @@ static RafterProfile *load_default(GError **error)
     return NULL;
 }
 
-static RafterProfile *load_files(char **paths, GError **error)
+RafterProfile *rafter_cli_load(char **paths, const char *machine_name, const RafterImportOptions *options,
+                               GError **error)
 {
-    g_autoptr(GPtrArray) profiles = g_ptr_array_new_with_free_func((GDestroyNotify)rafter_profile_free);
-
-    for (char **path = paths; *path != NULL; path++) {
-        RafterProfile *profile = load_file(*path, error);
-
-        if (profile == NULL)
-            return NULL;
-        g_ptr_array_add(profiles, profile);
-    }
-    return rafter_profile_combine(g_steal_pointer(&profiles), (const char *const *)paths, error);
-}
-
-RafterProfile *rafter_cli_load(char **paths, const char *machine_name, GError **error)
-{
-    gboolean has_paths = paths != NULL && paths[0] != NULL;
     if (machine_name == NULL)
-        return has_paths ? load_files(paths, error) : load_default(error);
+        return load_files(paths, options, error);
 
-    g_autoptr(RafterMachine) machine = rafter_cli_load_machine(machine_name, error);
+    g_autoptr(RafterMachine) machine = load_machine(machine_name, options, error);
     if (machine == NULL)
         return NULL;
 
-    RafterProfile *profile = has_paths ? load_files(paths, error) : rafter_profile_new();
+    RafterProfile *profile =
+        paths != NULL && paths[0] != NULL ? load_files(paths, options, error) : rafter_profile_new();
     if (profile != NULL)
         rafter_profile_replace_machine(profile, g_steal_pointer(&machine));
     return profile;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/commands.h"
+#include "import/options.h"
 #include "model/analysis.h"
 
 /* What `record` writes, and the other subcommands read, unless told otherwise. */
@@ -36,4 +37,5 @@ gboolean rafter_cli_parse_grouping(const char *value, RafterGrouping *grouping);
 RafterMachine *rafter_cli_load_machine(const char *name, GError **error);
 
 /* One profile of the FILE arguments and --machine; either may be NULL. With neither, RAFTER_DEFAULT_PROFILE. */
-RafterProfile *rafter_cli_load(char **paths, const char *machine_name, GError **error);
+RafterProfile *rafter_cli_load(char **paths, const char *machine_name, const RafterImportOptions *options,
+                               GError **error);

@@ -16,6 +16,7 @@ typedef struct {
 static const Command commands[] = {
     {"probe", rafter_command_probe, N_("Measure this machine’s roofs")},
     {"record", rafter_command_record, N_("Time a program’s loops and count their work")},
+    {"import", rafter_command_import, N_("Save other tools’ files as one profile")},
     {"report", rafter_command_report, N_("Rank a profile’s loops, as text, JSON or CSV")},
     {"plot", rafter_command_plot, N_("Draw the chart as SVG, PDF or PNG")},
     {"open", rafter_command_open, N_("Open profiles in the window (the default)")},

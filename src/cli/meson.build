@@ -1,6 +1,8 @@
 # The top meson.build declares the executable, so that it lies at the top of the build folder.
 rafter_cli = files(
   'common.c',
+  'import-options.c',
+  'import.c',
   'machine-cache.c',
   'main.c',
   'open.c',
@@ -19,4 +21,4 @@ rafter_cli = files(
   'signal-watch.c',
 )
 
-rafter_cli_dependencies = [chart_dep, model_dep, probe_dep, record_dep]
+rafter_cli_dependencies = [chart_dep, import_dep, model_dep, probe_dep, record_dep]

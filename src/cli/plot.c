@@ -1,6 +1,7 @@
 /* rafter plot: writes the chart as SVG, PDF or PNG. */
 #include "chart/export.h"
 #include "cli/common.h"
+#include "cli/import-options.h"
 #include "model/output.h"
 
 #include <glib/gi18n-lib.h>
@@ -57,6 +58,7 @@ int rafter_command_plot(int argc, char **argv)
     };
     g_autoptr(GOptionContext) context =
         rafter_cli_options_new(N_("[FILE…] -o CHART"), N_("Draw a profile or a machine as a roofline chart."), entries);
+    g_autoptr(RafterCliImport) import = rafter_cli_import_new(context);
     g_auto(GStrv) paths = rafter_cli_parse(context, argc, argv);
     RafterGrouping grouping = RAFTER_BY_LOOP;
     if (!paths || !rafter_cli_parse_grouping(by, &grouping))
@@ -71,7 +73,7 @@ int rafter_command_plot(int argc, char **argv)
                                       RAFTER_EXPORT_MOST_SIDE, size);
 
     g_autoptr(GError) error = NULL;
-    g_autoptr(RafterProfile) profile = rafter_cli_load(paths, machine, &error);
+    g_autoptr(RafterProfile) profile = rafter_cli_load(paths, machine, rafter_cli_import_get(import), &error);
     if (!profile || !plot(profile, grouping, &export, output, &error))
         return rafter_cli_fail(error);
     print_warnings(profile->warnings);

@@ -13,7 +13,7 @@ struct RafterTable {
     GPtrArray *cells; /* NULL where a row ended early. */
 };
 
-RafterTable *rafter_table_new(const char *columns)
+RafterTable *rafter_grid_new(const char *columns)
 {
     RafterTable *table = g_new0(RafterTable, 1);
 
@@ -23,7 +23,7 @@ RafterTable *rafter_table_new(const char *columns)
     return table;
 }
 
-void rafter_table_free(RafterTable *table)
+void rafter_grid_free(RafterTable *table)
 {
     g_free(table->columns);
     g_ptr_array_unref(table->cells);

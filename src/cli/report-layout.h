@@ -9,9 +9,9 @@ typedef struct RafterTable RafterTable;
 
 /* One letter a column: 'l' or 'r' for its alignment; 'n' for the names, which are shortened to the room that the others
  * leave; 'o' for an 'r' that gives way to the names. A column with nothing below its heading is left out. */
-RafterTable *rafter_table_new(const char *columns);
-void rafter_table_free(RafterTable *table);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(RafterTable, rafter_table_free)
+RafterTable *rafter_grid_new(const char *columns);
+void rafter_grid_free(RafterTable *table);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RafterTable, rafter_grid_free)
 
 /* Cells fill the rows from left to right, the headings first. */
 void rafter_table_add(RafterTable *table, const char *cell);

@@ -50,7 +50,7 @@ static void add_count(RafterTable *table, guint count)
 void rafter_report_caches(const RafterMachine *machine, GString *text)
 {
     const char *const headings[] = {_("Cache"), _("Size"), _("Instances"), _("Bytes a line"), _("Ways")};
-    g_autoptr(RafterTable) table = rafter_table_new("lrrrr");
+    g_autoptr(RafterTable) table = rafter_grid_new("lrrrr");
 
     if (machine->caches->len == 0)
         return;
@@ -103,7 +103,7 @@ static void add_roof_cells(RafterTable *table, const RafterRoof *roof)
 
 static void print_roof_table(const GPtrArray *roofs, const guint *threads, guint n_columns, GString *text)
 {
-    g_autoptr(RafterTable) table = rafter_table_new("n" THREAD_COLUMNS);
+    g_autoptr(RafterTable) table = rafter_grid_new("n" THREAD_COLUMNS);
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
 
     rafter_table_add(table, _("Roof"));

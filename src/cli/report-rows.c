@@ -305,7 +305,7 @@ static void print_legend(const Listing *listing, GString *text)
 
 void rafter_report_rows(const RafterReport *report, const GPtrArray *rows, GString *text)
 {
-    g_autoptr(RafterTable) table = rafter_table_new("nrrrrrolrrl");
+    g_autoptr(RafterTable) table = rafter_grid_new("nrrrrrolrrl");
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) note_numbers = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) ambiguous_names = find_ambiguous_names(rows);

@@ -1,1 +1,41 @@
 yaml_dep = dependency('yaml-0.1', include_type: 'system')
+
+import_sources = files(
+  'advice.c',
+  'contents.c',
+  'format.c',
+  'given.c',
+  'import.c',
+  'join-loops.c',
+  'join-row.c',
+  'join.c',
+  'number.c',
+  'paths.c',
+  'reader-numbers.c',
+  'reader-results.c',
+  'reader.c',
+  'reading.c',
+  'slice.c',
+  'table.c',
+  'unit.c',
+
+  # Intel Advisor, ERT and NERSC
+  'json-tree.c',
+
+  # Nsight Compute
+
+  # Other GPU profilers
+
+  # CPU counters
+
+  # Benchmarks and machine files
+
+  # Plain tables
+  'formats/rafter-csv.c',
+  'formats/spreadsheet-headings.c',
+  'formats/spreadsheet.c',
+)
+
+import_library = static_library('rafter-import', import_sources, dependencies: [model_dep, yaml_dep])
+
+import_dep = declare_dependency(link_with: import_library, dependencies: model_dep)

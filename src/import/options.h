@@ -24,7 +24,7 @@ typedef struct {
     gboolean has_level;             /* --assume-level: of bytes and bandwidths whose file names none. */
     RafterLevel level;
     double tensor_flops; /* --tensor-flops: of one tensor instruction; 0 if unknown. */
-    guint threads;       /* --threads: of the rows that do not say; 0 if unknown. */
+    guint threads;       /* --threads: that ran every row; 0 leaves it to the files. */
     const RafterGiven *given;
     gsize n_given;
 } RafterImportOptions;

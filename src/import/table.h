@@ -16,7 +16,8 @@ const char *rafter_table_find_header(RafterSlice text, const char *const *column
  * above the header is passed over. Rows go on to the end of `text`: the caller tells them from what follows. */
 RafterTable *rafter_table_open(RafterReader *reader, RafterSlice text, const char *const *columns);
 
-/* Rows without a header. `reader` may be NULL while a format is being recognised; a fault then just ends the table. */
+/* Rows without a header. A blank as the separator stands for any run of them. `reader` may be NULL while a format is
+ * being recognised; a fault then just ends the table. */
 RafterTable *rafter_table_new(RafterReader *reader, RafterSlice text, char separator);
 
 void rafter_table_free(RafterTable *table);

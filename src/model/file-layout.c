@@ -8,13 +8,13 @@
     {                                                                                                                  \
         return function(value);                                                                                        \
     }                                                                                                                  \
-    static const RafterWords words = {count, words##_name}
+    const RafterWords words = {count, words##_name}
 
-DEFINE_WORDS(precisions, RAFTER_N_PRECISIONS, rafter_precision_name);
-DEFINE_WORDS(operations, RAFTER_N_OPERATIONS, rafter_operation_name);
-DEFINE_WORDS(levels, RAFTER_N_LEVELS, rafter_level_name);
-DEFINE_WORDS(roof_kinds, RAFTER_ROOF_MEMORY + 1, rafter_roof_kind_name);
-DEFINE_WORDS(loop_kinds, RAFTER_N_LOOP_KINDS, rafter_loop_kind_name);
+DEFINE_WORDS(rafter_precision_words, RAFTER_N_PRECISIONS, rafter_precision_name);
+DEFINE_WORDS(rafter_operation_words, RAFTER_N_OPERATIONS, rafter_operation_name);
+DEFINE_WORDS(rafter_level_words, RAFTER_N_LEVELS, rafter_level_name);
+DEFINE_WORDS(rafter_roof_kind_words, RAFTER_ROOF_MEMORY + 1, rafter_roof_kind_name);
+DEFINE_WORDS(rafter_loop_kind_words, RAFTER_N_LOOP_KINDS, rafter_loop_kind_name);
 
 /* Enumerations are read and written as guint. */
 G_STATIC_ASSERT(sizeof(RafterPrecision) == sizeof(guint));
@@ -77,7 +77,7 @@ static const RafterMember topology_members[] = {
 static const RafterLayout topology_layout = {topology_members, sizeof(RafterTopology)};
 
 static const RafterMember cache_members[] = {
-    {MEMBER(RafterCache, level, WORD), .required = TRUE, .words = &levels},
+    {MEMBER(RafterCache, level, WORD), .required = TRUE, .words = &rafter_level_words},
     {MEMBER(RafterCache, size_bytes, SIZE)},
     {MEMBER(RafterCache, line_bytes, UINT)},
     {MEMBER(RafterCache, ways, UINT)},
@@ -116,14 +116,14 @@ static gboolean is_memory_roof(gconstpointer roof)
 
 static const RafterMember roof_members[] = {
     {MEMBER(RafterRoof, name, STRING), .required = TRUE},
-    {MEMBER(RafterRoof, kind, WORD), .required = TRUE, .words = &roof_kinds},
+    {MEMBER(RafterRoof, kind, WORD), .required = TRUE, .words = &rafter_roof_kind_words},
     {MEMBER(RafterRoof, threads, UINT)},
     {MEMBER(RafterRoof, packages, UINT)},
     {MEMBER(RafterRoof, value, FIGURE)},
-    {MEMBER(RafterRoof, precision, WORD), .words = &precisions},
-    {MEMBER(RafterRoof, operation, WORD), .words = &operations},
+    {MEMBER(RafterRoof, precision, WORD), .words = &rafter_precision_words},
+    {MEMBER(RafterRoof, operation, WORD), .words = &rafter_operation_words},
     {MEMBER(RafterRoof, lanes, UINT)},
-    {MEMBER(RafterRoof, level, WORD), .required = TRUE, .words = &levels, .applies = is_memory_roof},
+    {MEMBER(RafterRoof, level, WORD), .required = TRUE, .words = &rafter_level_words, .applies = is_memory_roof},
     {MEMBER(RafterRoof, omits_write_allocate, BOOLEAN)},
     {MEMBER(RafterRoof, kernels, VALUES), .layout = &kernel_layout},
     {NULL},
@@ -211,8 +211,8 @@ static const RafterLayout by_level_layout = {by_level_members, RAFTER_N_LEVELS *
 /* clang-format on */
 
 static const RafterMember mix_members[] = {
-    {MEMBER(RafterMixEntry, precision, WORD), .words = &precisions},
-    {MEMBER(RafterMixEntry, operation, WORD), .words = &operations},
+    {MEMBER(RafterMixEntry, precision, WORD), .words = &rafter_precision_words},
+    {MEMBER(RafterMixEntry, operation, WORD), .words = &rafter_operation_words},
     {MEMBER(RafterMixEntry, lanes, UINT)},
     {MEMBER(RafterMixEntry, instructions, DOUBLE)},
     {MEMBER(RafterMixEntry, operations, DOUBLE), .required = TRUE},
@@ -285,7 +285,7 @@ static const RafterLayout metric_layout = {metric_members, sizeof(RafterMetric),
 static const RafterMember loop_members[] = {
     {MEMBER(RafterLoop, id, STRING)},
     {MEMBER(RafterLoop, parent_id, STRING)},
-    {MEMBER(RafterLoop, kind, WORD), .required = TRUE, .words = &loop_kinds},
+    {MEMBER(RafterLoop, kind, WORD), .required = TRUE, .words = &rafter_loop_kind_words},
     {MEMBER(RafterLoop, name, STRING), .required = TRUE},
     {MEMBER(RafterLoop, function, STRING)},
     {MEMBER(RafterLoop, inlined_into, STRING)},

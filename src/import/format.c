@@ -1,0 +1,43 @@
+#include "import/formats/formats.h"
+
+/* Holds the header of nearly every file, so that a large one is not searched once for each format. */
+#define START_BYTES (256 * 1024)
+
+/* Profilers come before benchmarks, whose output may stand above a profiler's report. Of two formats that count the
+ * same FLOPs, the earlier one's are used. */
+/* clang-format off */
+const RafterFormat *const rafter_formats[] = {
+    &rafter_format_rafter_csv,
+
+    /* Intel Advisor, ERT and NERSC */
+
+    /* Nsight Compute */
+
+    /* Other GPU profilers */
+
+    /* CPU counters */
+
+    /* Benchmarks and machine files */
+
+    /* Any table may look like this, so it is tried only when no other format takes any of the file. */
+    &rafter_format_spreadsheet,
+    NULL,
+};
+/* clang-format on */
+
+static const RafterFormat *find_format(RafterSlice text, gboolean is_whole)
+{
+    for (const RafterFormat *const *format = rafter_formats; *format != NULL; format++) {
+        if ((is_whole || *format != &rafter_format_spreadsheet) && (*format)->recognise(text))
+            return *format;
+    }
+    return NULL;
+}
+
+const RafterFormat *rafter_format_recognise(RafterSlice text)
+{
+    const char *cut = text.length > START_BYTES ? memrchr(text.data, '\n', START_BYTES) : NULL;
+    const RafterFormat *format = cut != NULL ? find_format(rafter_slice_until(text, cut + 1), FALSE) : NULL;
+
+    return format != NULL ? format : find_format(text, TRUE);
+}

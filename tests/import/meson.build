@@ -1,0 +1,26 @@
+import_checks = static_library('rafter-test-import', 'checks.c', dependencies: [import_dep, support_dep])
+
+# Each is the file test-NAME.c.
+import_tests = [
+  # Intel Advisor, ERT and NERSC
+
+  # Nsight Compute
+
+  # Other GPU profilers
+
+  # CPU counters
+
+  # Benchmarks and machine files
+
+  # Plain tables, and what all formats share
+]
+
+foreach name : import_tests
+  test('import-' + name,
+    executable('test-' + name, 'test-' + name + '.c', link_with: import_checks, dependencies: [import_dep, support_dep]),
+    env: test_environment,
+    protocol: 'tap',
+    suite: 'unit',
+    timeout: 120,
+  )
+endforeach
