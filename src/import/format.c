@@ -18,6 +18,13 @@ const RafterFormat *const rafter_formats[] = {
     /* CPU counters */
 
     /* Benchmarks and machine files */
+    &rafter_format_kerncraft,
+    &rafter_format_carm_roofs,
+    &rafter_format_carm_applications,
+    &rafter_format_clpeak,
+    &rafter_format_mixbench,
+    &rafter_format_babelstream,
+    &rafter_format_stream,
 
     /* Any table may look like this, so it is tried only when no other format takes any of the file. */
     &rafter_format_spreadsheet,

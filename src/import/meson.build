@@ -29,6 +29,16 @@ import_sources = files(
   # CPU counters
 
   # Benchmarks and machine files
+  'formats/babelstream.c',
+  'formats/best-roofs.c',
+  'formats/carm.c',
+  'formats/clpeak-roofs.c',
+  'formats/clpeak-xml.c',
+  'formats/clpeak.c',
+  'formats/kerncraft-yaml.c',
+  'formats/kerncraft.c',
+  'formats/mixbench.c',
+  'formats/stream.c',
 
   # Plain tables
   'formats/rafter-csv.c',

@@ -11,6 +11,12 @@ import_tests = [
   # CPU counters
 
   # Benchmarks and machine files
+  'babelstream',
+  'carm',
+  'clpeak',
+  'kerncraft',
+  'mixbench',
+  'stream',
 
   # Plain tables, and what all formats share
 ]

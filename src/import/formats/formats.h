@@ -12,6 +12,13 @@
 /* CPU counters */
 
 /* Benchmarks and machine files */
+extern const RafterFormat rafter_format_babelstream;
+extern const RafterFormat rafter_format_carm_applications;
+extern const RafterFormat rafter_format_carm_roofs;
+extern const RafterFormat rafter_format_clpeak;
+extern const RafterFormat rafter_format_kerncraft;
+extern const RafterFormat rafter_format_mixbench;
+extern const RafterFormat rafter_format_stream;
 
 /* Plain tables */
 extern const RafterFormat rafter_format_rafter_csv;
