@@ -70,6 +70,7 @@ static void test_applications(void)
     g_autoptr(RafterProfile) profile = test_import_fixture("carm/applications.csv");
     const RafterLoop *stencil = test_row(profile, "stencil");
 
+    g_assert_cmpuint(profile->loops->len, ==, 3);
     test_assert_figure(stencil->counts.seconds, 2, 1e-9);
     test_assert_close(test_operations(stencil, RAFTER_PRECISION_FP64, FALSE), 20e9, 1e-9);
     test_assert_figure(stencil->counts.bytes[RAFTER_LEVEL_L1], 80e9, 1e-9);
@@ -84,6 +85,7 @@ static void test_damage(void)
 
     test_assert_roof(profile, "L3", 2, 2);
     test_assert_roof(profile, "FP32 NEON multiply", 2, 8);
+    test_assert_refused("Name:,A,L1 Size:,32,,,,L1,L2,L9,DRAM,FP,FP FMA\n" LOWER_HEADER, "L9");
     test_assert_refused(LOWER_HEADER, "run.py");
     test_assert_refused(LOWER_HEADER "today,neon,sp,2,1,0,mul,4,3", "cut short");
     test_assert_refused(LOWER_HEADER "today,neon,qp,2,1,0,mul,4,3,2,1,8,16\n", "qp");

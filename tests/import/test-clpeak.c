@@ -83,6 +83,7 @@ static void test_damage(void)
 
     test_assert_warns(profile, "cut-short");
     test_assert_refused("Platform: Acme\n  Device: Larch\n    Driver version : 1\n", "clpeak > clpeak.txt");
+    test_assert_refused("backend,device,test,metric,unit,value,reason\nCUDA,Larch,global,float,gbps,10", "cut short");
     test_assert_refused("<clpeak>\n<run>\n", "cut short");
     test_assert_refused("<clpeak>\n<run>\n</test>\n", "line 3");
     test_assert_refused("<clpeak><global_memory_bandwidth unit='gbps'><float>fast</float>\n", "fast");

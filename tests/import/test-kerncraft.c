@@ -85,6 +85,13 @@ static void test_bandwidths(void)
 
 static void test_damage(void)
 {
+    g_autoptr(RafterProfile) profile =
+        test_import_text(START "benchmarks:\n  kernels: {copy: {}, load: {}}\n"
+                               "  measurements: {MEM: {1: {cores: [1], results: {copy: [1 GB/s]}}}}\n",
+                         NULL);
+
+    test_assert_warns(profile, "cut-short");
+    g_assert_true(test_roof(profile, "DRAM", 1)->omits_write_allocate);
     test_assert_refused(START "clock: 2.4\n", "line 3");
     test_assert_refused(START "clock: [2 GHz\n", "YAML");
     test_assert_refused(START, "likwid_bench_auto");

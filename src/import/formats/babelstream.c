@@ -269,7 +269,7 @@ static void read_babelstream(RafterReader *reader)
                                                                                : "omp";
 
         rafter_reader_fail(reader, NULL,
-                           _("It holds no results of BabelStream. Let the benchmark finish:\n"
+                           _("It holds no results of BabelStream. Let the benchmark finish: "
                              "./%s-stream > babelstream.txt"),
                            model);
     }

@@ -102,6 +102,18 @@ static void read_machine(RafterReader *reader, const RafterTable *upper)
     }
 }
 
+/* N_TESTS for another heading. */
+static int find_test(RafterSlice heading)
+{
+    int test = 0;
+
+    if (rafter_slice_starts(heading, "FP") && rafter_slice_ends(heading, "FMA"))
+        return TEST_FMA;
+    while (test < N_TESTS && !rafter_slice_is(heading, test_names[test]))
+        test++;
+    return test;
+}
+
 /* The lower header repeats its units. The upper one, if it is still there, tells the rates apart; else their order. */
 static Columns find_columns(RafterReader *reader, const RafterTable *table, const RafterTable *upper)
 {
@@ -121,9 +133,14 @@ static Columns find_columns(RafterReader *reader, const RafterTable *table, cons
 
         if (!rafter_slice_is(unit, "GB/s") && !rafter_slice_is(unit, "Gflop/s"))
             continue;
-        for (int test = 0; test < N_TESTS; test++) {
-            if (upper != NULL ? rafter_slice_is(rafter_table_heading(upper, column), test_names[test]) : test == found)
-                columns.tests[test] = column;
+
+        int test = upper != NULL ? find_test(rafter_table_heading(upper, column)) : found;
+        if (test < N_TESTS) {
+            columns.tests[test] = column;
+        } else if (upper != NULL) {
+            rafter_reader_fail(reader, unit.data,
+                               _("Above column %d stands “%s”. Name it L1, L2, L3, DRAM, FP or FP FMA."), column + 1,
+                               rafter_reader_quote(reader, rafter_table_heading(upper, column)));
         }
         found++;
     }
@@ -280,7 +297,7 @@ static void read_roofs(RafterReader *reader)
     }
     add_picked_rows(reader, roofs, rows);
     if (rafter_best_roofs_is_empty(roofs))
-        rafter_reader_fail(reader, NULL, _("It holds no measurements. Run the CARM Tool:\n%s"), ROOFS_COMMAND);
+        rafter_reader_fail(reader, NULL, _("It holds no measurements. Run the CARM Tool: %s"), ROOFS_COMMAND);
     rafter_reader_advise(reader, RAFTER_NEED_ROOFS, ROOFS_COMMAND);
 }
 
@@ -342,12 +359,17 @@ static void read_points(RafterReader *reader)
         rafter_table_column(table, "Gflops"),  rafter_table_column(table, "Bandwidth"),
         rafter_table_column(table, "Time"),
     };
+    int method = rafter_table_column(table, "Method");
     while (next_whole_row(reader, table)) {
-        if (!rafter_table_repeats_header(table) && rafter_table_n_cells(table) > 1)
+        /* Rows of sums or units, which a spreadsheet's user adds, have neither. */
+        gboolean is_result =
+            rafter_table_cell(table, method).length + rafter_table_cell(table, columns.name).length > 0;
+
+        if (is_result && !rafter_table_repeats_header(table) && rafter_table_n_cells(table) > 1)
             read_point(reader, table, &columns);
     }
     if (reader->profile->loops->len == 0) {
-        rafter_reader_fail(reader, NULL, _("It holds no measurements. Run the CARM Tool:\n%s"),
+        rafter_reader_fail(reader, NULL, _("It holds no measurements. Run the CARM Tool: %s"),
                            "python3 PMU_AI_Calculator.py PROGRAM");
     }
     rafter_reader_advise(reader, RAFTER_NEED_ROOFS, ROOFS_COMMAND);

@@ -305,7 +305,7 @@ void rafter_clpeak_finish(RafterClpeak *clpeak)
     }
     if (rafter_best_roofs_is_empty(roofs)) {
         rafter_reader_fail(reader, NULL,
-                           _("It holds no compute or memory bandwidth result for the device. Run all tests:\n%s"),
+                           _("It holds no compute or memory bandwidth result for the device. Run all tests: %s"),
                            "clpeak > clpeak.txt");
     }
     rafter_reader_advise(reader, RAFTER_NEED_ROOFS, "clpeak > clpeak.txt");

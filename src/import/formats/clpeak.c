@@ -149,11 +149,13 @@ static void read_csv(RafterReader *reader, RafterClpeak *clpeak, RafterTable *ta
     int device = rafter_table_column(table, "device"), test = rafter_table_column(table, "test");
     int metric = rafter_table_column(table, "metric"), unit = rafter_table_column(table, "unit");
     int status = rafter_table_column(table, "status"), value = rafter_table_column(table, "value");
+    char last = reader->text.data[reader->text.length - 1];
 
     while (rafter_table_next(table)) {
         if (rafter_table_repeats_header(table) || rafter_table_n_cells(table) < 2)
             continue;
-        if (rafter_table_is_cut_short(table) && rafter_table_n_cells(table) <= value) {
+        if (rafter_table_is_cut_short(table) &&
+            (rafter_table_n_cells(table) <= value || g_ascii_isdigit(last) || last == '.')) {
             rafter_reader_fail(reader, rafter_table_row(table).data, _("The row is cut short. Remove it."));
             return;
         }

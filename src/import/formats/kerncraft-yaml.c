@@ -8,13 +8,14 @@
 #define MOST_BYTES (16 * 1024 * 1024)
 #define MOST_DEPTH 32
 #define MOST_NODES 1000000
+#define LONGEST_TEXT 200
 
 struct RafterYamlNode {
     const char *text;    /* Of a scalar. */
     GPtrArray *children; /* Of a sequence; a mapping's keys and values in turn. */
     GHashTable *values;  /* Of a mapping, by key in lower case. */
     gsize line;          /* From 0. */
-    gsize weight;        /* Its nodes, with aliases written out. A long text counts as several. */
+    gsize weight;        /* Its nodes, with aliases written out. */
     const char *anchor;
 };
 
@@ -58,15 +59,15 @@ static const char *find_line(const RafterReader *reader, gsize number)
     return line.data;
 }
 
-static RafterYamlNode *add_node(Builder *builder, const yaml_event_t *event, const yaml_char_t *anchor, gsize weight)
+static RafterYamlNode *add_node(Builder *builder, const yaml_event_t *event, const yaml_char_t *anchor)
 {
     RafterYamlNode *node = g_new0(RafterYamlNode, 1);
 
     node->line = event->start_mark.line;
-    node->weight = weight;
+    node->weight = 1;
     if (anchor != NULL)
         node->anchor = g_string_chunk_insert(builder->yaml->texts, (const char *)anchor);
-    builder->weight += weight;
+    builder->weight++;
     g_ptr_array_add(builder->yaml->nodes, node);
     return node;
 }
@@ -95,14 +96,15 @@ static void attach(Builder *builder, RafterYamlNode *node)
 
 static void add_scalar(Builder *builder, const yaml_event_t *event)
 {
-    RafterYamlNode *node = add_node(builder, event, event->data.scalar.anchor, 1 + event->data.scalar.length / 64);
+    RafterYamlNode *node = add_node(builder, event, event->data.scalar.anchor);
     const char *text = (const char *)event->data.scalar.value;
 
     /* An escape can make a text that is not UTF-8. */
     if (!g_utf8_validate(text, -1, NULL) || (event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
                                              (strcmp(text, "~") == 0 || g_ascii_strcasecmp(text, "null") == 0)))
         text = "";
-    node->text = g_string_chunk_insert(builder->yaml->texts, text);
+    node->text = g_string_chunk_insert_len(
+        builder->yaml->texts, text, g_utf8_offset_to_pointer(text, MIN(g_utf8_strlen(text, -1), LONGEST_TEXT)) - text);
     attach(builder, node);
 }
 
@@ -114,7 +116,7 @@ static void open_node(Builder *builder, const yaml_event_t *event, const yaml_ch
         return;
     }
 
-    RafterYamlNode *node = add_node(builder, event, anchor, 1);
+    RafterYamlNode *node = add_node(builder, event, anchor);
     node->children = g_ptr_array_new();
     if (event->type == YAML_MAPPING_START_EVENT)
         node->values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);

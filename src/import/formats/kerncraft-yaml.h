@@ -23,7 +23,7 @@ guint rafter_yaml_length(const RafterYamlNode *node);
 const RafterYamlNode *rafter_yaml_item(const RafterYamlNode *node, guint index);
 RafterSlice rafter_yaml_key(const RafterYamlNode *mapping, guint index);
 
-/* A scalar's text, which is ended by a 0. Empty for null. */
+/* A scalar's first 200 characters, ended by a 0. Empty for null. */
 RafterSlice rafter_yaml_text(const RafterYamlNode *scalar);
 
 /* The start of the node's line in the reader's text, for a fault. It takes linear time. */

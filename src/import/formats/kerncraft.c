@@ -198,13 +198,24 @@ static void read_peaks(const Kerncraft *kerncraft, const char *key, RafterPrecis
 
 /* Bandwidths */
 
+static const RafterYamlNode *kernels_of(const Kerncraft *kerncraft)
+{
+    return rafter_yaml_get(rafter_yaml_get(kerncraft->root, "benchmarks"), "kernels");
+}
+
+/* Main memory comes last, so a file that ends early lacks some of its results. */
+static void warn_cut_short(RafterReader *reader)
+{
+    rafter_reader_warn(reader, "cut-short",
+                       N_("The machine file lacks measurements of main memory. It may be cut short."));
+}
+
 /* Fills in the kernel's mix, and returns what turns its bytes into the level's traffic: a line that is written and not
  * read is first loaded. */
 static double describe_kernel(const Kerncraft *kerncraft, RafterRoofResult *result)
 {
     g_autofree char *key = g_ascii_strdown(result->kernel, -1);
-    const RafterYamlNode *kernel =
-        rafter_yaml_get(rafter_yaml_get(rafter_yaml_get(kerncraft->root, "benchmarks"), "kernels"), key);
+    const RafterYamlNode *kernel = rafter_yaml_get(kernels_of(kerncraft), key);
     const RafterYamlNode *reads = rafter_yaml_get(kernel, "read streams");
     const RafterYamlNode *writes = rafter_yaml_get(kernel, "write streams");
     double read = get_value(kerncraft, reads, "bytes", rafter_unit_bytes);
@@ -254,6 +265,9 @@ static void read_level(const Kerncraft *kerncraft, RafterLevel level, const Raft
         const RafterYamlNode *series = rafter_yaml_item(all_series, i), *results = rafter_yaml_get(series, "results");
         guint threads_per_core = rafter_whole_count(g_ascii_strtod(rafter_yaml_key(all_series, i).data, NULL));
 
+        if (level == RAFTER_LEVEL_DRAM && threads_per_core == 1 &&
+            rafter_yaml_length(results) < rafter_yaml_length(kernels_of(kerncraft)))
+            warn_cut_short(kerncraft->reader);
         for (guint j = 0; j < rafter_yaml_length(results); j++) {
             RafterSlice kernel = rafter_yaml_key(results, j);
             RafterRoofResult result = {
@@ -303,10 +317,8 @@ static void explain_roofs(RafterReader *reader)
                            N_("Bandwidths marked as estimated include write-allocate traffic, which is worked out from "
                               "the kernel's streams as Kerncraft does."));
     }
-    if (!has_memory) {
-        rafter_reader_warn(reader, "cut-short",
-                           N_("The machine file has no measurement of main memory. It may be cut short."));
-    }
+    if (!has_memory)
+        warn_cut_short(reader);
 }
 
 static void read_kerncraft(RafterReader *reader)
@@ -323,7 +335,7 @@ static void read_kerncraft(RafterReader *reader)
     read_peaks(&kerncraft, "sp", RAFTER_PRECISION_FP32);
     read_bandwidths(&kerncraft);
     if (rafter_best_roofs_is_empty(roofs))
-        rafter_reader_fail(reader, NULL, _("It holds neither a peak nor bandwidths. Measure them:\n%s"), COMMAND);
+        rafter_reader_fail(reader, NULL, _("It holds neither a peak nor bandwidths. Measure them: %s"), COMMAND);
     explain_roofs(reader);
     rafter_reader_advise(reader, RAFTER_NEED_ROOFS, "rafter probe -o machine.rafter");
 }

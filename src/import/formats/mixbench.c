@@ -303,7 +303,7 @@ static void read_mixbench(RafterReader *reader)
         add_memory_roof(&mixbench, run);
     }
     if (rafter_best_roofs_is_empty(roofs))
-        rafter_reader_fail(reader, NULL, _("It holds no results of mixbench. Let the benchmark finish:\n%s"), COMMAND);
+        rafter_reader_fail(reader, NULL, _("It holds no results of mixbench. Let the benchmark finish: %s"), COMMAND);
     reader->profile->program = g_strdup("mixbench");
 }
 

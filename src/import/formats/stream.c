@@ -137,7 +137,7 @@ static void read_row(Stream *stream, int kernel, RafterSlice cells)
     RafterSlice word;
 
     if (!rafter_slice_next_word(&cells, &word) || cells.data == reader->text.data + reader->text.length) {
-        rafter_reader_fail(reader, cells.data, _("The row is cut short. Run STREAM again:\n%s"), COMMAND);
+        rafter_reader_fail(reader, cells.data, _("The row is cut short. Run STREAM again: %s"), COMMAND);
         return;
     }
 
@@ -243,7 +243,7 @@ static void read_stream(RafterReader *reader)
     end_table(&stream);
 
     if (rafter_best_roofs_is_empty(roofs)) {
-        rafter_reader_fail(reader, NULL, _("It holds no results of STREAM. Let the benchmark finish:\n%s"),
+        rafter_reader_fail(reader, NULL, _("It holds no results of STREAM. Let the benchmark finish: %s"),
                            stream.in_challenge ? "mpirun hpcc" : COMMAND);
     } else if (stream.in_challenge) {
         rafter_reader_warn(reader, "cut-short", N_("The summary of a run of HPC Challenge is missing or cut short."));
