@@ -21,10 +21,10 @@ static void draw_swatch(GtkDrawingArea *area, cairo_t *cr, int width, int height
     if (!row || rafter_row_get_verdict(row)->not_plotted)
         return;
     const RafterTheme *theme = rafter_theme_get(adw_style_manager_get_dark(adw_style_manager_get_default()));
-    double share = rafter_row_get_verdict(row)->time_share.value;
+    const RafterVerdict *verdict = rafter_row_get_verdict(row);
     rafter_symbol_dot(&(RafterCanvas){cr}, theme, (RafterPoint){width / 2.0, height / 2.0},
-                      fmin(rafter_radius_of_share(share), SWATCH_SIZE / 2.0 - 1.5),
-                      theme->weights[rafter_weight_of_share(share)], FALSE);
+                      fmin(rafter_radius_of_row(verdict), SWATCH_SIZE / 2.0 - 1.5),
+                      rafter_colour_of_row(theme, verdict), FALSE);
 }
 
 /* Says what the cell leaves out, and nothing if it shows all. */

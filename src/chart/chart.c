@@ -23,7 +23,7 @@ struct RafterChart {
 RafterChart *rafter_chart_new(const RafterAnalysis *analysis, const RafterChartStyle *style)
 {
     RafterChart *chart = g_new0(RafterChart, 1);
-    chart->scene = rafter_scene_new(analysis);
+    chart->scene = rafter_scene_new(analysis, rafter_dots_choose_level(analysis));
     rafter_frame_init(&chart->frame);
     chart->frame.scene = chart->scene;
     chart->frame.view = rafter_fit_scene(chart->scene);
@@ -58,6 +58,15 @@ void rafter_chart_set_view(RafterChart *chart, const RafterView *view)
 {
     chart->frame.view = rafter_view_clamp(view);
     chart->arranged = FALSE;
+}
+
+void rafter_chart_set_level(RafterChart *chart, RafterLevel level)
+{
+    RafterScene *before = chart->scene;
+    chart->frame.scene = chart->scene = rafter_scene_new(before->analysis, level);
+    chart->frame.view = rafter_fit_scene(chart->scene);
+    chart->arranged = FALSE;
+    rafter_scene_free(before);
 }
 
 void rafter_chart_choose_roofs(RafterChart *chart, const RafterVerdict *selected, gboolean all_roofs)

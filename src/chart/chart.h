@@ -21,6 +21,9 @@ void rafter_chart_set_style(RafterChart *chart, const RafterChartStyle *style);
 void rafter_chart_set_size(RafterChart *chart, double width, double height);
 void rafter_chart_set_view(RafterChart *chart, const RafterView *view);
 
+/* Draws the dots with this level's bytes, without a selection and in the fitted view. */
+void rafter_chart_set_level(RafterChart *chart, RafterLevel level);
+
 /* The selected row may be NULL, or have no dot. If it has one, the roofs are those for its threads. */
 void rafter_chart_choose_roofs(RafterChart *chart, const RafterVerdict *selected, gboolean all_roofs);
 

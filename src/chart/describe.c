@@ -41,10 +41,15 @@ char *rafter_describe_dot_label(const RafterScene *scene, const RafterDot *dot)
 
 char *rafter_describe_program(const RafterScene *scene)
 {
-    const RafterRun *run = rafter_analysis_get_profile(scene->analysis)->run;
-    if (!run || !run->command || !run->command[0])
+    const RafterProfile *profile = rafter_analysis_get_profile(scene->analysis);
+    const char *path = profile->program;
+    if (profile->run && profile->run->command && profile->run->command[0])
+        path = profile->run->command[0];
+    if (!path && profile->sources && profile->sources->len > 0)
+        path = g_array_index(profile->sources, RafterSource, 0).file;
+    if (!path || *path == '\0')
         return g_strdup(_("Roofline"));
-    g_autofree char *name = g_path_get_basename(run->command[0]);
+    g_autofree char *name = g_path_get_basename(path);
     return shortened(name);
 }
 
@@ -75,12 +80,19 @@ char *rafter_describe_roofs(const RafterScene *scene)
 
 static const char *missing_roofs(const RafterScene *scene)
 {
-    if (scene->roofs->len == 0)
+    const RafterProfile *profile = rafter_analysis_get_profile(scene->analysis);
+    gboolean has_other_advice =
+        rafter_profile_has_kernels(profile) || rafter_warnings_find(profile->warnings, RAFTER_WARNING_MISSING_ROOFS);
+    if (profile->machine->roofs->len == 0 && has_other_advice)
+        return _("No roofs: open it together with a file that has those of its machine.");
+    if (profile->machine->roofs->len == 0)
         return _("No roofs: measure them with “rafter probe” and add them with --machine.");
+    if (scene->roofs->len == 0)
+        return _("There is no floating-point roof, and no memory roof for these bytes.");
     if (!rafter_scene_highest(scene, RAFTER_ROOF_COMPUTE))
-        return _("The machine has no floating-point roof.");
+        return _("There is no floating-point roof.");
     if (!rafter_scene_highest(scene, RAFTER_ROOF_MEMORY))
-        return _("The machine has no memory roof for these bytes.");
+        return scene->dots->len > 0 ? _("There is no memory roof for these bytes.") : _("There is no memory roof.");
     return NULL;
 }
 
@@ -93,7 +105,7 @@ static const char *main_reason_for_no_dot(const RafterAnalysis *analysis)
         if (verdict->not_plotted && (!heaviest || verdict->time_share.value > heaviest->time_share.value))
             heaviest = verdict;
     }
-    return heaviest ? _(heaviest->not_plotted) : _("Its figures lie beyond any axis.");
+    return heaviest ? _(heaviest->not_plotted) : _("It has no bytes at this level.");
 }
 
 static char *missing_dots(const RafterScene *scene)
@@ -107,9 +119,16 @@ static char *missing_dots(const RafterScene *scene)
         /* Translators: %s is a reason, such as "Its operations were not counted." */
         return g_strdup_printf(_("The program has no dots. %s"), main_reason_for_no_dot(scene->analysis));
 
+    guint others = rafter_analysis_get_n_rows(scene->analysis) - scene->dots->len;
+    if (others == 0)
+        return NULL;
+    if (!scene->any_timed)
+        return g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%u row has no dot.", "%u rows have no dot.", others),
+                               others);
+
     double plotted = 0;
     for (guint i = 0; i < scene->dots->len; i++)
-        plotted += g_array_index(scene->dots, RafterDot, i).share;
+        plotted += g_array_index(scene->dots, RafterDot, i).verdict->time_share.value;
     if (1 - plotted < LEAST_NOTED_SHARE)
         return NULL;
     g_autofree char *share = rafter_text_percent(rafter_figure_measured(1 - plotted));

@@ -1,5 +1,6 @@
 #include "chart/dot.h"
 
+#include "model/kernel-name.h"
 #include "model/text.h"
 
 #include <math.h>
@@ -11,6 +12,8 @@
 #define LEAST_UNCERTAIN_SPREAD 0.05
 #define MOST_FUNCTION_CHARACTERS 28
 #define MOST_NAME_CHARACTERS 38
+#define MOST_DISTINCTION_CHARACTERS 22
+#define MOST_DISTINGUISHED_DOTS 32
 
 /* Of FLOPs a byte. An interpreter's main loop does a handful of FLOPs in all its time, and would stretch both axes. */
 #define INCIDENTAL_DECADES (-4)
@@ -23,24 +26,60 @@ static gboolean fits_log_axis(RafterFigure figure)
     return rafter_figure_is_known(figure) && isfinite(figure.value) && figure.value > 0;
 }
 
-static gboolean has_dot(const RafterVerdict *verdict, RafterLevel level)
+gboolean rafter_row_has_dot(const RafterVerdict *verdict, RafterLevel level)
 {
     return !verdict->not_plotted && fits_log_axis(verdict->flops_per_second) &&
            fits_log_axis(verdict->intensity[level]);
 }
 
+gboolean rafter_row_has_level(const RafterVerdict *verdict, RafterLevel level)
+{
+    return rafter_figure_is_known(verdict->loop->counts.bytes[level]) ||
+           rafter_figure_is_known(verdict->intensity[level]);
+}
+
+/* Returns the largest count. */
+static guint count_rows(const RafterAnalysis *analysis, gboolean (*suits)(const RafterVerdict *, RafterLevel),
+                        guint counts[RAFTER_N_LEVELS])
+{
+    guint most = 0;
+    for (RafterLevel level = 0; level < RAFTER_N_ROW_LEVELS; level++) {
+        for (guint rank = 0; rank < rafter_analysis_get_n_rows(analysis); rank++)
+            counts[level] += suits(rafter_analysis_get_row(analysis, rank), level);
+        most = MAX(most, counts[level]);
+    }
+    return most;
+}
+
+static gboolean has_roof(const RafterMachine *machine, RafterLevel level)
+{
+    for (guint i = 0; i < machine->roofs->len; i++) {
+        const RafterRoof *roof = g_ptr_array_index(machine->roofs, i);
+        if (roof->kind == RAFTER_ROOF_MEMORY && roof->level == level && fits_log_axis(roof->value))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 RafterLevel rafter_dots_choose_level(const RafterAnalysis *analysis)
 {
-    RafterLevel best = RAFTER_LEVEL_L1;
-    guint most = 0;
-    for (RafterLevel level = 0; level < RAFTER_N_LEVELS; level++) {
-        guint count = 0;
-        for (guint rank = 0; rank < rafter_analysis_get_n_rows(analysis); rank++)
-            count += has_dot(rafter_analysis_get_row(analysis, rank), level);
-        if (count > most) {
-            most = count;
-            best = level;
-        }
+    const RafterProfile *profile = rafter_analysis_get_profile(analysis);
+    gboolean slowest_first = rafter_profile_has_kernels(profile);
+    guint counts[RAFTER_N_LEVELS] = {0};
+    guint most = count_rows(analysis, rafter_row_has_dot, counts);
+    if (most == 0)
+        most = count_rows(analysis, rafter_row_has_level, counts);
+
+    RafterLevel best = slowest_first ? RAFTER_LEVEL_DRAM : RAFTER_LEVEL_L1;
+    gboolean found = FALSE;
+    for (RafterLevel place = 0; place < RAFTER_N_ROW_LEVELS; place++) {
+        RafterLevel level = slowest_first && place <= RAFTER_LEVEL_DRAM ? RAFTER_LEVEL_DRAM - place : place;
+        if (counts[level] <= most / 2 || (found && level == RAFTER_LEVEL_SHARED))
+            continue;
+        if (has_roof(profile->machine, level))
+            return level;
+        best = found ? best : level;
+        found = TRUE;
     }
     return best;
 }
@@ -58,6 +97,11 @@ static int heaviest_first(gconstpointer a, gconstpointer b)
     return (first->share < second->share) - (first->share > second->share);
 }
 
+static gboolean is_timeless(const RafterVerdict *verdict)
+{
+    return !rafter_figure_is_known(verdict->time_share);
+}
+
 static void mark_heavy_dots(GArray *dots)
 {
     double plotted = 0, before = 0;
@@ -67,7 +111,7 @@ static void mark_heavy_dots(GArray *dots)
     for (guint i = 0; i < dots->len; i++) {
         RafterDot *dot = &g_array_index(dots, RafterDot, i);
         gboolean incidental = dot->decades.x < INCIDENTAL_DECADES && dot->share < plotted / 2;
-        dot->fitted = plotted == 0 || (before < FITTED_SHARE * plotted && !incidental);
+        dot->fitted = plotted == 0 || is_timeless(dot->verdict) || (before < FITTED_SHARE * plotted && !incidental);
         dot->hot = i < MOST_HOT_DOTS && (dot->fitted || dot->share >= LEAST_HOT_SHARE * plotted);
         before += dot->share;
     }
@@ -86,22 +130,58 @@ static void mark_namesakes(GArray *dots)
         if (!heaviest)
             continue;
         dot->namesake = heaviest->namesake = TRUE;
-        dot->lesser = dot->verdict->loop->line == 0 && dot->share < LESSER_FRACTION * heaviest->share;
+        dot->lesser = dot->verdict->loop->kind != RAFTER_LOOP_KIND_KERNEL && dot->verdict->loop->line == 0 &&
+                      dot->share < LESSER_FRACTION * heaviest->share;
     }
+}
+
+/* Dots of other thread counts are told apart by those. */
+static char *find_distinction(const GArray *dots, const GPtrArray *names, guint index)
+{
+    const RafterLoop *loop = g_array_index(dots, RafterDot, index).verdict->loop;
+    const char *others[MOST_DISTINGUISHED_DOTS] = {NULL};
+    guint n_others = 0, number = 1;
+    for (guint i = 0; i < names->len; i++) {
+        const RafterLoop *other = g_array_index(dots, RafterDot, i).verdict->loop;
+        if (i == index || other->threads != loop->threads || !g_str_equal(names->pdata[i], names->pdata[index]))
+            continue;
+        others[n_others++] = other->name;
+        number += i < index && g_str_equal(other->name, loop->name);
+    }
+
+    g_autofree char *word = number == 1 ? rafter_kernel_name_distinguish(loop->name, others) : NULL;
+    if (word)
+        return rafter_text_ellipsize(word, MOST_DISTINCTION_CHARACTERS);
+    return number > 1 ? g_strdup_printf("#%u", number) : NULL;
+}
+
+static void distinguish_dots(GArray *dots)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < MIN(dots->len, MOST_DISTINGUISHED_DOTS); i++)
+        g_ptr_array_add(names, rafter_dot_name(&g_array_index(dots, RafterDot, i)));
+    for (guint i = 0; i < names->len; i++)
+        g_array_index(dots, RafterDot, i).distinction = find_distinction(dots, names, i);
+}
+
+static void dot_clear(gpointer dot)
+{
+    g_free(((RafterDot *)dot)->distinction);
 }
 
 GArray *rafter_dots_new(const RafterAnalysis *analysis, RafterLevel level)
 {
     GArray *dots = g_array_new(FALSE, FALSE, sizeof(RafterDot));
+    g_array_set_clear_func(dots, dot_clear);
     for (guint rank = 0; rank < rafter_analysis_get_n_rows(analysis); rank++) {
         const RafterVerdict *verdict = rafter_analysis_get_row(analysis, rank);
-        if (!has_dot(verdict, level))
+        if (!rafter_row_has_dot(verdict, level))
             continue;
         RafterDot dot = {
             .verdict = verdict,
             .decades = {log10(verdict->intensity[level].value), log10(verdict->flops_per_second.value)},
             .error = {error_decades(verdict->intensity[level]), error_decades(verdict->flops_per_second)},
-            .share = fits_log_axis(verdict->time_share) ? verdict->time_share.value : 0,
+            .share = is_timeless(verdict) ? 1.0 / rafter_analysis_get_n_rows(analysis) : verdict->time_share.value,
         };
         dot.absurd = !rafter_rect_contains(plausible, dot.decades);
         g_array_append_val(dots, dot);
@@ -109,19 +189,23 @@ GArray *rafter_dots_new(const RafterAnalysis *analysis, RafterLevel level)
     g_array_sort(dots, heaviest_first);
     mark_heavy_dots(dots);
     mark_namesakes(dots);
+    distinguish_dots(dots);
     return dots;
 }
 
-RafterWeight rafter_weight_of_share(double share)
+RafterColour rafter_colour_of_row(const RafterTheme *theme, const RafterVerdict *verdict)
 {
+    double share = verdict->time_share.value;
+    if (is_timeless(verdict))
+        return theme->accent;
     if (share >= RAFTER_HEAVY_SHARE)
-        return RAFTER_WEIGHT_HEAVY;
-    return share >= RAFTER_MEDIUM_SHARE ? RAFTER_WEIGHT_MEDIUM : RAFTER_WEIGHT_LIGHT;
+        return theme->weights[RAFTER_WEIGHT_HEAVY];
+    return theme->weights[share >= RAFTER_MEDIUM_SHARE ? RAFTER_WEIGHT_MEDIUM : RAFTER_WEIGHT_LIGHT];
 }
 
-double rafter_radius_of_share(double share)
+double rafter_radius_of_row(const RafterVerdict *verdict)
 {
-    return 2.75 + 9.25 * sqrt(CLAMP(share, 0, 1));
+    return is_timeless(verdict) ? RAFTER_TIMELESS_RADIUS : 2.75 + 9.25 * sqrt(CLAMP(verdict->time_share.value, 0, 1));
 }
 
 /* A folder begins a word and ends with a slash. "operator/" and "operator/=" are not followed by a file's name. */
@@ -139,11 +223,21 @@ static char *shortened(const char *name, guint most_characters)
     return rafter_text_short_name(stripped, most_characters);
 }
 
-char *rafter_dot_name(const RafterDot *dot)
+static char *plain_name(const RafterDot *dot)
 {
     const RafterLoop *loop = dot->verdict->loop;
-    if (!loop->function || (dot->namesake && loop->line == 0))
+    if (!loop->function || (loop->kind == RAFTER_LOOP_KIND_KERNEL && loop->line == 0) ||
+        (dot->namesake && loop->line == 0))
         return shortened(loop->name, MOST_NAME_CHARACTERS);
     g_autofree char *function = shortened(loop->function, MOST_FUNCTION_CHARACTERS);
     return dot->namesake ? g_strdup_printf("%s:%u", function, loop->line) : g_steal_pointer(&function);
+}
+
+char *rafter_dot_name(const RafterDot *dot)
+{
+    g_autofree char *name = plain_name(dot);
+    if (!dot->distinction)
+        return g_steal_pointer(&name);
+    g_autofree char *shorter = rafter_text_short_name(name, MOST_FUNCTION_CHARACTERS + 2);
+    return g_strdup_printf("%s [%s]", shorter, dot->distinction);
 }

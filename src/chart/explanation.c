@@ -1,6 +1,7 @@
 #include "chart/explanation.h"
 
 #include "chart/describe.h"
+#include "model/row-text.h"
 #include "model/text.h"
 
 #include <glib/gi18n-lib.h>
@@ -40,9 +41,16 @@ static void add_row_facts(RafterExplanation *explanation, const RafterVerdict *v
     g_autofree char *seconds = rafter_text_figure(verdict->loop->counts.seconds, _("s"));
     g_autofree char *share = rafter_text_percent(verdict->time_share);
     g_autofree char *intensity = g_strdup_printf(_("Intensity at %s"), rafter_level_name(level));
-    add_fact(explanation, _("Time"), g_strdup_printf("%s (%s)", seconds, share));
+    if (rafter_figure_is_known(verdict->loop->counts.seconds))
+        add_fact(explanation, _("Time"), g_strdup_printf("%s (%s)", seconds, share));
     add_fact(explanation, _("Performance"), with_spread(verdict->flops_per_second, _("FLOP/s")));
     add_fact(explanation, intensity, intensity_text(verdict->intensity[level].value));
+    char *precision = rafter_row_text_main_precision(verdict->loop);
+    if (precision)
+        add_fact(explanation, _("Main precision"), precision);
+    if (rafter_figure_is_known(verdict->loop->calls))
+        add_fact(explanation, verdict->loop->kind == RAFTER_LOOP_KIND_KERNEL ? _("Launches") : _("Calls"),
+                 rafter_row_text_calls(verdict->loop->calls));
     if (verdict->loop->threads > 0)
         add_fact(explanation, _("Threads"), g_strdup_printf("%u", verdict->loop->threads));
     if (rafter_figure_is_known(verdict->trip_count))
@@ -59,7 +67,8 @@ static void add_row_remarks(RafterExplanation *explanation, const RafterScene *s
 {
     const RafterVerdict *verdict = dot->verdict;
     if (verdict->bound == RAFTER_BOUND_MIXED)
-        add_remark(explanation, _("A slower memory level could be its limit; only its bytes at L1 are known."));
+        add_remark(explanation,
+                   _("A slower memory level could be its limit; its bytes or its roof there are unknown."));
     if (verdict->bound_unknown)
         add_remark(explanation, _(verdict->bound_unknown));
     if (verdict->few_samples)
@@ -68,7 +77,7 @@ static void add_row_remarks(RafterExplanation *explanation, const RafterScene *s
         add_remark(explanation, _("The roofs shown are for another number of threads. Click to see its own."));
     if (verdict->above_roof)
         g_ptr_array_add(explanation->warnings,
-                        g_strdup(_("Above its roof: its time is too low, or the roof was measured too low.")));
+                        g_strdup_printf(_("It lies above its roof. %s"), _(verdict->above_roof_cause)));
 
     const GPtrArray *warnings = verdict->loop->warnings;
     for (guint i = 0; warnings && i < warnings->len; i++) {
@@ -100,8 +109,8 @@ static const char *meaning_of_roof(const RafterScene *scene, const RafterRoof *r
 {
     if (roof->kind == RAFTER_ROOF_COMPUTE)
         return _("The fastest that this machine does such arithmetic, when no data has to move.");
-    if (roof->level == scene->level)
-        return _("The fastest that this level delivers data. No dot can lie above it.");
+    if (roof->level == scene->level || scene->dots->len == 0)
+        return _("The fastest that this level delivers data. No dot drawn with its bytes can lie above it.");
     return _("Limits a loop whose data all comes from this level. One that reuses data in a faster cache may lie "
              "above it.");
 }
@@ -115,12 +124,16 @@ static void explain_roof(RafterExplanation *explanation, const RafterScene *scen
              with_spread(roof->value, memory ? _("B/s") : _("FLOP/s")));
     if (roof->threads > 0)
         add_fact(explanation, _("Threads"), g_strdup_printf("%u", roof->threads));
+    if (roof->packages > 0)
+        add_fact(explanation, _("Packages"), g_strdup_printf("%u", roof->packages));
     if (!memory && roof->lanes > 0)
         add_fact(explanation, _("Vector lanes"), g_strdup_printf("%u", roof->lanes));
 
     add_remark(explanation, meaning_of_roof(scene, roof));
     if (roof->value.origin == RAFTER_ORIGIN_ESTIMATED)
-        add_remark(explanation, _("An estimate: it was not measured with this many threads."));
+        add_remark(explanation, _("An estimate: it was not measured, or not with this many threads."));
+    if (roof->value.origin == RAFTER_ORIGIN_DECLARED)
+        add_remark(explanation, _("A nominal value, not a measurement."));
     if (roof->omits_write_allocate)
         add_remark(explanation, _("Leaves out write-allocate traffic."));
 }

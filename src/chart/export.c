@@ -113,10 +113,44 @@ gboolean rafter_export_format_of(const char *path, RafterExportFormat *format)
     return FALSE;
 }
 
+static gboolean any_row_has_level(const RafterAnalysis *analysis, RafterLevel level)
+{
+    for (guint rank = 0; rank < rafter_analysis_get_n_rows(analysis); rank++) {
+        if (rafter_row_has_level(rafter_analysis_get_row(analysis, rank), level))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean check_level(const RafterAnalysis *analysis, RafterLevel level, GError **error)
+{
+    if (rafter_analysis_get_n_rows(analysis) == 0 || any_row_has_level(analysis, level))
+        return TRUE;
+
+    g_autoptr(GString) known = g_string_new(NULL);
+    for (RafterLevel other = 0; other < RAFTER_N_ROW_LEVELS; other++) {
+        if (any_row_has_level(analysis, other))
+            g_string_append_printf(known, "%s%s", known->len > 0 ? ", " : "", rafter_level_name(other));
+    }
+    if (known->len > 0)
+        g_set_error(error, RAFTER_ERROR, RAFTER_ERROR_FAILED, _("No row has bytes at %s. Choose one of: %s."),
+                    rafter_level_name(level), known->str);
+    else
+        g_set_error(error, RAFTER_ERROR, RAFTER_ERROR_FAILED,
+                    _("No row has bytes at %s, or at any other level. “rafter report” shows what the rows have."),
+                    rafter_level_name(level));
+    return FALSE;
+}
+
 GBytes *rafter_export_chart(const RafterAnalysis *analysis, const RafterExport *export, GError **error)
 {
+    if (export->has_level && !check_level(analysis, export->level, error))
+        return NULL;
+
     g_autoptr(RafterChart) chart =
         rafter_chart_new(analysis, &(RafterChartStyle){FONT_FAMILY, FONT_SIZE, .titled = TRUE});
+    if (export->has_level)
+        rafter_chart_set_level(chart, export->level);
     rafter_chart_set_size(chart, export->width / shrinkage(export), export->height / shrinkage(export));
     rafter_chart_choose_roofs(chart, NULL, export->all_roofs);
     RafterView view = rafter_fit_scene(rafter_chart_get_scene(chart));

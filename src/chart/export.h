@@ -22,9 +22,12 @@ typedef struct {
     RafterExportFormat format;
     guint width, height;
     gboolean all_roofs;
+    gboolean has_level; /* Else the chart chooses whose bytes to draw with. */
+    RafterLevel level;
 } RafterExport;
 
 /* By the file name's extension, in either case. FALSE if it is none of them. */
 gboolean rafter_export_format_of(const char *path, RafterExportFormat *format);
 
+/* Fails if there are rows, and none knows the bytes of the level asked for. */
 GBytes *rafter_export_chart(const RafterAnalysis *analysis, const RafterExport *export, GError **error);

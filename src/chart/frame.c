@@ -87,7 +87,7 @@ static gboolean covers_hot_dot(const RafterFrame *frame, const RafterBox *box)
 
     const RafterDot *selected = frame->scene->selected;
     return selected && covers_mark(box, &(RafterMark){selected, rafter_frame_project(frame, selected->decades),
-                                                      rafter_radius_of_share(selected->share)});
+                                                      rafter_radius_of_row(selected->verdict)});
 }
 
 static gboolean covers_symbol(const RafterFrame *frame, const RafterBox *box)

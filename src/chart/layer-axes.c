@@ -92,8 +92,10 @@ static void draw_titles(const RafterFrame *frame, RafterCanvas *canvas)
 {
     RafterRect plot = frame->plot;
     /* Translators: %s is a memory level, such as L1 or DRAM. */
-    g_autofree char *x_title =
-        g_strdup_printf(_("Arithmetic intensity (FLOP/byte, bytes at %s)"), rafter_level_name(frame->scene->level));
+    g_autofree char *x_title = frame->scene->dots->len > 0
+                                   ? g_strdup_printf(_("Arithmetic intensity (FLOP/byte, bytes at %s)"),
+                                                     rafter_level_name(frame->scene->level))
+                                   : g_strdup(_("Arithmetic intensity (FLOP/byte, bytes at each roof’s level)"));
     RafterText title = {x_title, RAFTER_FONT_NORMAL, frame->theme->ink, .align = RAFTER_ALIGN_MIDDLE};
     title.anchor = (RafterPoint){(plot.left + plot.right) / 2, plot.bottom + x_title_offset(frame)};
     rafter_canvas_text(canvas, &title);

@@ -15,7 +15,7 @@ static void arrange(RafterFrame *frame)
         const RafterDot *dot = &g_array_index(frame->scene->dots, RafterDot, i);
         if (!rafter_view_contains(&frame->view, dot->decades))
             continue;
-        RafterMark mark = {dot, rafter_frame_project(frame, dot->decades), rafter_radius_of_share(dot->share)};
+        RafterMark mark = {dot, rafter_frame_project(frame, dot->decades), rafter_radius_of_row(dot->verdict)};
         g_array_append_val(frame->marks, mark);
     }
 }
@@ -49,7 +49,7 @@ static void draw_mark(const RafterFrame *frame, RafterCanvas *canvas, const Raft
         cairo_arc(canvas->cr, mark->centre.x, mark->centre.y, mark->radius + 3, 0, 2 * G_PI);
         rafter_canvas_paint(canvas, theme->ground, ring, 2);
     }
-    rafter_symbol_dot(canvas, theme, mark->centre, mark->radius, theme->weights[rafter_weight_of_share(dot->share)],
+    rafter_symbol_dot(canvas, theme, mark->centre, mark->radius, rafter_colour_of_row(theme, dot->verdict),
                       rafter_scene_is_foreign(frame->scene, dot));
     if (dot->verdict->above_roof)
         rafter_symbol_flag(canvas, theme, rafter_point_move(mark->centre, RAFTER_FLAG_ANGLE, mark->radius + 8));

@@ -51,10 +51,10 @@ static void draw(const RafterFrame *frame, RafterCanvas *canvas)
 {
     for (guint i = 0; i < frame->edge_markers->len; i++) {
         const RafterEdgeMarker *marker = &g_array_index(frame->edge_markers, RafterEdgeMarker, i);
-        RafterColour colour = frame->theme->weights[rafter_weight_of_share(marker->heaviest->share)];
+        RafterColour colour = rafter_colour_of_row(frame->theme, marker->heaviest->verdict);
         if (marker->heaviest == frame->scene->selected || marker->heaviest->verdict == frame->hovered)
             colour = frame->theme->accent;
-        double size = fmin(rafter_radius_of_share(marker->heaviest->share) + 1, INSET - 1);
+        double size = fmin(rafter_radius_of_row(marker->heaviest->verdict) + 1, INSET - 1);
         rafter_symbol_arrowhead(canvas, frame->theme, marker->centre, marker->angle, size, colour);
     }
 }

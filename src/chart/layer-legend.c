@@ -13,6 +13,7 @@ typedef enum {
     ENTRY_HEAVY = RAFTER_WEIGHT_HEAVY,
     ENTRY_MEDIUM = RAFTER_WEIGHT_MEDIUM,
     ENTRY_LIGHT = RAFTER_WEIGHT_LIGHT,
+    ENTRY_TIMELESS,
     ENTRY_OTHER_THREADS,
     ENTRY_UNCERTAIN,
     ENTRY_ABOVE_ROOF,
@@ -28,6 +29,7 @@ static const char *text_of(Entry entry)
         N_("10 % of the time or more"),
         N_("1 to 10 %"),
         N_("Under 1 %"),
+        N_("Given as a rate, without a time"),
         N_("Other threads than the roofs"),
         N_("Uncertain"),
         N_("Above its roof"),
@@ -42,6 +44,12 @@ static const char *text_of(Entry entry)
 static gboolean has_room(const RafterScene *scene, Entry entry)
 {
     switch (entry) {
+    case ENTRY_HEAVY:
+    case ENTRY_MEDIUM:
+    case ENTRY_LIGHT:
+        return scene->any_timed;
+    case ENTRY_TIMELESS:
+        return scene->any_timeless;
     case ENTRY_OTHER_THREADS:
         return scene->threads_differ;
     case ENTRY_UNCERTAIN:
@@ -88,7 +96,7 @@ static void reserve(RafterFrame *frame)
 {
     frame->legend = frame->plot;
     frame->legend.top = frame->legend.bottom;
-    if (!has_room(frame->scene, ENTRY_HEAVY) && !has_room(frame->scene, ENTRY_RIDGE))
+    if (frame->scene->dots->len == 0 && !has_room(frame->scene, ENTRY_RIDGE))
         return;
     for (Entry first = 0; first < N_ENTRIES; first = end_of_row(frame, first))
         frame->legend.top -= row_height(frame);
@@ -99,6 +107,9 @@ static void draw_symbol(const RafterTheme *theme, RafterCanvas *canvas, Entry en
 {
     static const double radii[RAFTER_N_WEIGHTS] = {6.5, 4.75, 3};
     switch (entry) {
+    case ENTRY_TIMELESS:
+        rafter_symbol_dot(canvas, theme, at, RAFTER_TIMELESS_RADIUS, theme->accent, FALSE);
+        break;
     case ENTRY_OTHER_THREADS:
         rafter_symbol_dot(canvas, theme, at, 4.75, theme->dim_ink, TRUE);
         break;

@@ -2,17 +2,19 @@
 
 #include <math.h>
 
-RafterScene *rafter_scene_new(const RafterAnalysis *analysis)
+RafterScene *rafter_scene_new(const RafterAnalysis *analysis, RafterLevel level)
 {
     RafterScene *scene = g_new0(RafterScene, 1);
     scene->analysis = analysis;
-    scene->level = rafter_dots_choose_level(analysis);
+    scene->level = level;
     scene->dots = rafter_dots_new(analysis, scene->level);
     rafter_scene_choose_roofs(scene, NULL, FALSE);
 
     for (guint i = 0; i < scene->dots->len; i++) {
         const RafterDot *dot = &g_array_index(scene->dots, RafterDot, i);
         scene->threads_differ |= rafter_scene_is_foreign(scene, dot);
+        scene->any_timed |= rafter_figure_is_known(dot->verdict->time_share);
+        scene->any_timeless |= !rafter_figure_is_known(dot->verdict->time_share);
         scene->any_above_roof |= dot->verdict->above_roof;
         scene->any_error_bar |= dot->error.x > 0 || dot->error.y > 0;
     }

@@ -8,6 +8,7 @@ typedef struct {
     RafterLevel level;       /* Whose bytes the x axis uses. */
     GArray *dots;            /* RafterDot, heaviest first. */
     gboolean threads_differ; /* Some dots were run by other numbers of threads than the rest. */
+    gboolean any_timed, any_timeless;
     gboolean any_above_roof;
     gboolean any_error_bar;
 
@@ -19,7 +20,7 @@ typedef struct {
 } RafterScene;
 
 /* The analysis must outlive the scene. */
-RafterScene *rafter_scene_new(const RafterAnalysis *analysis);
+RafterScene *rafter_scene_new(const RafterAnalysis *analysis, RafterLevel level);
 void rafter_scene_free(RafterScene *scene);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RafterScene, rafter_scene_free)
 

@@ -73,6 +73,15 @@ gboolean rafter_profile_has_program(const RafterProfile *profile)
     return profile->run != NULL || profile->loops->len > 0;
 }
 
+gboolean rafter_profile_has_kernels(const RafterProfile *profile)
+{
+    for (guint i = 0; i < profile->loops->len; i++) {
+        if (((const RafterLoop *)g_ptr_array_index(profile->loops, i))->kind == RAFTER_LOOP_KIND_KERNEL)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 RafterCounts rafter_profile_total(const RafterProfile *profile)
 {
     RafterCounts total = {0};

@@ -53,5 +53,8 @@ void rafter_profile_take_machine(RafterProfile *profile, RafterMachine *machine)
 /* Whether it has a run or rows, unlike a machine file. */
 gboolean rafter_profile_has_program(const RafterProfile *profile);
 
+/* Whether any row ran on a GPU. */
+gboolean rafter_profile_has_kernels(const RafterProfile *profile);
+
 /* The sums of the rows that know each figure; a figure that no row knows stays unknown. */
 RafterCounts rafter_profile_total(const RafterProfile *profile);

@@ -1,4 +1,5 @@
 /* Shortening the names of C++ functions, which often run to thousands of characters. */
+#include "model/kernel-name.h"
 #include "model/text.h"
 
 #include <string.h>
@@ -73,6 +74,7 @@ static const char *skip_qualifiers(const char *at)
 static void append_without_lists(GString *text, const char *name)
 {
     static const char anonymous[] = "(anonymous namespace)::";
+    static const char unnamed[] = "<unnamed>::";
     const char *at = name;
 
     while (*at != '\0') {
@@ -81,6 +83,8 @@ static void append_without_lists(GString *text, const char *name)
 
         if (g_str_has_prefix(at, anonymous)) {
             at += strlen(anonymous);
+        } else if (g_str_has_prefix(at, unnamed)) {
+            at += strlen(unnamed);
         } else if (length > 0) {
             g_string_append_len(text, at, (gssize)length);
             at += length;
@@ -115,13 +119,16 @@ char *rafter_text_short_name(const char *name, guint max_characters)
     g_autofree char *function = g_strndup(printable, place - printable);
     g_autoptr(GString) text = g_string_new(NULL);
 
-    append_without_lists(text, function);
+    g_autofree char *plain = rafter_kernel_name_simplify(function);
+    append_without_lists(text, plain);
 
     /* The outer scopes say least about which function this is. */
-    guint place_width = rafter_text_width(place);
-    const char *scope = NULL;
-    while (rafter_text_width(text->str) + place_width > max_characters && (scope = strstr(text->str, "::")) != NULL)
-        g_string_erase(text, 0, scope + 2 - text->str);
+    guint width = rafter_text_width(text->str) + rafter_text_width(place);
+    const char *start = text->str;
+    for (const char *scope = NULL; width > max_characters && (scope = strstr(start, "::")) != NULL; start = scope + 2) {
+        g_autofree char *dropped = g_strndup(start, scope + 2 - start);
 
-    return join_within(text->str, place, max_characters);
+        width -= rafter_text_width(dropped);
+    }
+    return join_within(start, place, max_characters);
 }

@@ -53,6 +53,14 @@ static void test_short_names(void)
         {"<Foo as Bar>::run (lib.rs:4)", "<Foo as Bar>::run (lib.rs:4)"},
         {"solve (OpenMP region) (copy (1).c:9)", "solve (OpenMP region) (copy (1).c:9)"},
         {"unclosed<int (a.c:1)", "unclosed<int (a.c:1)"},
+        {"void <unnamed>::scale<float, 4>(T1 *, int)", "scale"},
+        {"void cutlass::Kernel2<cutlass_80_simt_sgemm_64x64>(T1::Params)", "cutlass_80_simt_sgemm_64x64"},
+        {"_ZN7cutlass6KernelI12cutlass_gemmEEvNT_6ParamsE", "cutlass_gemm"},
+        {"_ZN2at6native4fillIfEEvPT_", "at::native::fill"},
+        {"_Z5scalePdi", "scale"},
+        {"_Z9cut", "_Z9cut"},
+        {"Cijk_Ailk_Bljk_SB_MT64x32x8_SN_APM1_AF0EM1.kd", "Cijk_Ailk_Bljk_SB_MT64x32x8"},
+        {"copy(double*, int) [clone .kd]", "copy"},
         {"", ""},
     };
 
