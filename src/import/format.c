@@ -12,6 +12,7 @@ const RafterFormat *const rafter_formats[] = {
     /* Intel Advisor, ERT and NERSC */
 
     /* Nsight Compute */
+    &rafter_format_ncu,
 
     /* Other GPU profilers */
 

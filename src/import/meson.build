@@ -23,6 +23,15 @@ import_sources = files(
   'json-tree.c',
 
   # Nsight Compute
+  'formats/ncu-advice.c',
+  'formats/ncu-figures.c',
+  'formats/ncu-metrics.c',
+  'formats/ncu-roofs.c',
+  'formats/ncu-runs.c',
+  'formats/ncu-table.c',
+  'formats/ncu-text.c',
+  'formats/ncu-values.c',
+  'formats/ncu.c',
 
   # Other GPU profilers
 

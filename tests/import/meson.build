@@ -5,6 +5,8 @@ import_tests = [
   # Intel Advisor, ERT and NERSC
 
   # Nsight Compute
+  'ncu',
+  'ncu-samples',
 
   # Other GPU profilers
 
@@ -30,3 +32,11 @@ foreach name : import_tests
     timeout: 120,
   )
 endforeach
+
+benchmark('import-ncu',
+  executable('benchmark-ncu', 'benchmark-ncu.c', dependencies: support_dep),
+  depends: rafter,
+  env: test_environment,
+  timeout: 600,
+  verbose: true,
+)

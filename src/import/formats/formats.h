@@ -6,6 +6,7 @@
 /* Intel Advisor, ERT and NERSC */
 
 /* Nsight Compute */
+extern const RafterFormat rafter_format_ncu;
 
 /* Other GPU profilers */
 
