@@ -65,11 +65,9 @@ static void rafter_application_activate(GApplication *application)
 
 static void rafter_application_open(GApplication *application, GFile **files, int count, const char *hint)
 {
-    for (int i = 0; i < count; i++) {
-        RafterWindow *window = rafter_window_new(GTK_APPLICATION(application));
-        rafter_window_open(window, files[i]);
-        gtk_window_present(GTK_WINDOW(window));
-    }
+    RafterWindow *window = rafter_window_new(GTK_APPLICATION(application));
+    rafter_window_open_together(window, files, count);
+    gtk_window_present(GTK_WINDOW(window));
 }
 
 static void rafter_application_class_init(RafterApplicationClass *class)
@@ -83,5 +81,6 @@ static void rafter_application_class_init(RafterApplicationClass *class)
 static void rafter_application_init(RafterApplication *self)
 {
     g_application_set_option_context_parameter_string(G_APPLICATION(self), _("[FILE…]"));
-    g_application_set_option_context_summary(G_APPLICATION(self), _("Show each profile in a window."));
+    g_application_set_option_context_summary(
+        G_APPLICATION(self), _("Show a profile, or other tools’ files combined into one, in a window."));
 }

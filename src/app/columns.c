@@ -1,12 +1,14 @@
 #include "app/columns.h"
 
 #include "chart/describe.h"
+#include "model/row-text.h"
 #include "model/text.h"
 
 #include <glib/gi18n-lib.h>
 
 #define MOST_NAME_CHARACTERS 120
 #define MOST_TOOLTIP_COLUMNS 600
+#define MOST_METRICS 12
 
 static char *name_text(const RafterVerdict *verdict)
 {
@@ -74,6 +76,55 @@ static char *note_text(const RafterVerdict *verdict)
     return g_string_free(note, note->len == 0);
 }
 
+static char *full_note(const RafterVerdict *verdict)
+{
+    g_autofree char *metrics = rafter_row_text_metrics(verdict->loop, MOST_METRICS);
+    if (!metrics && !verdict->above_roof)
+        return NULL;
+
+    g_autofree char *short_note = note_text(verdict);
+    g_autofree char *counts = metrics ? g_strdup_printf(_("Other counts: %s."), metrics) : NULL;
+    GString *note = g_string_new(short_note);
+    add_sentence(note, verdict->above_roof ? _(verdict->above_roof_cause) : NULL);
+    add_sentence(note, counts);
+    return g_string_free(note, FALSE);
+}
+
+static char *precision_text(const RafterVerdict *verdict)
+{
+    return rafter_row_text_main_precision(verdict->loop);
+}
+
+static char *all_precisions(const RafterVerdict *verdict)
+{
+    return rafter_row_text_precisions(verdict->loop);
+}
+
+static gboolean has_several_calls(const RafterVerdict *verdict)
+{
+    return verdict->loop->calls.value > 1;
+}
+
+static gboolean is_kernel(const RafterVerdict *verdict)
+{
+    return verdict->loop->kind == RAFTER_LOOP_KIND_KERNEL;
+}
+
+static gboolean lacks_dot(const RafterVerdict *verdict)
+{
+    return verdict->not_plotted != NULL;
+}
+
+static RafterFigure calls_of(RafterRow *row)
+{
+    return rafter_row_get_verdict(row)->loop->calls;
+}
+
+static RafterFigure flops_of(RafterRow *row)
+{
+    return rafter_row_get_verdict(row)->loop->counts.flops;
+}
+
 static RafterFigure time_of(RafterRow *row)
 {
     return rafter_row_get_verdict(row)->loop->counts.seconds;
@@ -104,6 +155,16 @@ static char *format_seconds(RafterFigure figure)
     return rafter_text_figure(figure, _("s"));
 }
 
+static char *format_count(RafterFigure figure)
+{
+    return rafter_text_figure(figure, "");
+}
+
+static char *format_bytes(RafterFigure figure)
+{
+    return rafter_text_figure(figure, _("B"));
+}
+
 const RafterColumn rafter_columns[RAFTER_N_COLUMNS] = {
     [RAFTER_COLUMN_NAME] = {N_("Name"), N_("A loop, or a function’s code outside its loops"), 14, 27, .text = name_text,
                             .more = full_name},
@@ -113,6 +174,15 @@ const RafterColumn rafter_columns[RAFTER_N_COLUMNS] = {
                             .figure = time_of, .format = format_seconds},
     [RAFTER_COLUMN_SHARE] = {N_("Share"), N_("Of the time of all rows"), 7, .figure = share_of,
                              .format = rafter_text_percent},
+    [RAFTER_COLUMN_CALLS] = {N_("Calls"), N_("Its launches or calls, which its figures are sums over"), 5,
+                             .figure = calls_of, .format = rafter_row_text_calls, .is_wanted = has_several_calls},
+    [RAFTER_COLUMN_PRECISION] = {N_("Precision"), N_("Of most of its floating-point operations"), 11,
+                                 .text = precision_text, .more = all_precisions, .is_wanted = is_kernel},
+    [RAFTER_COLUMN_FLOPS] = {N_("FLOPs"), N_("Its floating-point operations"), 7, .figure = flops_of,
+                             .format = format_count, .is_wanted = lacks_dot},
+    [RAFTER_COLUMN_BYTES] = {N_("Bytes"),
+                             N_("At the memory level of the chart’s dots; without dots, at one that most rows know"), 7,
+                             .figure = rafter_row_get_bytes, .format = format_bytes, .is_wanted = lacks_dot},
     [RAFTER_COLUMN_RATE] = {N_("GFLOP/s"), N_("Billions of floating-point operations a second"), 7, .figure = rate_of,
                             .format = rafter_text_bare_figure},
     [RAFTER_COLUMN_INTENSITY] = {N_("Intensity"), N_("Floating-point operations a byte, as on the chart’s x axis"), 7,
@@ -125,7 +195,7 @@ const RafterColumn rafter_columns[RAFTER_N_COLUMNS] = {
     [RAFTER_COLUMN_GAIN] = {N_("Gain"), N_("The most time that reaching its roof could save"), 7, .figure = gain_of,
                             .format = format_seconds},
     [RAFTER_COLUMN_NOTE] = {N_("Note"), N_("Why it has no dot, or why its figures are in doubt"), 10, 32,
-                            .text = note_text},
+                            .text = note_text, .more = full_note},
 };
 
 char *rafter_column_text(const RafterColumn *column, RafterRow *row)
@@ -134,4 +204,19 @@ char *rafter_column_text(const RafterColumn *column, RafterRow *row)
         return column->text(rafter_row_get_verdict(row));
     RafterFigure figure = column->figure(row);
     return rafter_figure_is_known(figure) ? column->format(figure) : NULL;
+}
+
+gboolean rafter_column_is_shown(const RafterColumn *column, const GPtrArray *rows, gboolean imported)
+{
+    if (!imported)
+        return !column->is_wanted;
+    for (guint i = 0; i < rows->len; i++) {
+        RafterRow *row = g_ptr_array_index(rows, i);
+        gboolean wanted = !column->is_wanted || column->is_wanted(rafter_row_get_verdict(row));
+        g_autofree char *text = wanted ? rafter_column_text(column, row) : NULL;
+        gboolean is_nothing = column->is_wanted && column->figure && column->figure(row).value <= 0;
+        if (text && !is_nothing)
+            return TRUE;
+    }
+    return FALSE;
 }

@@ -15,24 +15,31 @@ static void add_filter(GtkFileChooser *chooser, const char *name, const char *pa
     gtk_file_chooser_add_filter(chooser, filter);
 }
 
-static void on_chooser_response(GtkNativeDialog *dialog, int response, RafterFileChosenFunc chosen)
+static void on_chooser_response(GtkNativeDialog *dialog, int response, RafterFilesChosenFunc chosen)
 {
     GtkWindow *parent = gtk_native_dialog_get_transient_for(dialog);
-    g_autoptr(GFile) file =
-        response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_file(GTK_FILE_CHOOSER(dialog)) : NULL;
+    g_autoptr(GListModel) selection =
+        response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_files(GTK_FILE_CHOOSER(dialog)) : NULL;
     if (!parent)
         return;
     g_object_set_data(G_OBJECT(parent), CHOOSER_KEY, NULL);
-    if (file)
-        chosen(parent, file);
+
+    g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_object_unref);
+    for (guint i = 0; selection && i < g_list_model_get_n_items(selection); i++)
+        g_ptr_array_add(files, g_list_model_get_item(selection, i));
+    if (files->len > 0)
+        chosen(parent, (GFile *const *)files->pdata, files->len);
 }
 
-void rafter_dialogs_choose_profile(GtkWindow *parent, GFile *near, RafterFileChosenFunc chosen)
+void rafter_dialogs_choose_profile(GtkWindow *parent, GFile *near, RafterFilesChosenFunc chosen)
 {
     GtkFileChooserNative *dialog =
         gtk_file_chooser_native_new(_("Open a Profile"), parent, GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL);
-    add_filter(GTK_FILE_CHOOSER(dialog), _("Rafter profiles"), "*.rafter");
+    gtk_file_chooser_set_select_multiple(GTK_FILE_CHOOSER(dialog), TRUE);
+
+    /* Other tools' files have any name. */
     add_filter(GTK_FILE_CHOOSER(dialog), _("All files"), "*");
+    add_filter(GTK_FILE_CHOOSER(dialog), _("Rafter profiles"), "*.rafter");
 
     g_autoptr(GFile) folder = near ? g_file_get_parent(near) : g_file_new_for_path(".");
     if (folder)

@@ -1,4 +1,4 @@
-/* An open file: its profile and the analyses of it. It never changes. */
+/* Open files: their one profile and the analyses of it. It never changes. */
 #pragma once
 
 #include "model/analysis.h"
@@ -8,12 +8,16 @@
 #define RAFTER_TYPE_DOCUMENT (rafter_document_get_type())
 G_DECLARE_FINAL_TYPE(RafterDocument, rafter_document, RAFTER, DOCUMENT, GObject)
 
-/* Reads and analyses the file on a worker thread. */
-void rafter_document_load_async(GFile *file, GCancellable *cancellable, GAsyncReadyCallback callback,
+/* The error for several of Rafter's own files that do not make one profile. */
+#define RAFTER_DOCUMENT_APART_ERROR (rafter_document_apart_error_quark())
+GQuark rafter_document_apart_error_quark(void);
+
+/* Reads, combines and analyses the files or folders (GFile, at least one) on a worker thread. */
+void rafter_document_load_async(GPtrArray *files, GCancellable *cancellable, GAsyncReadyCallback callback,
                                 gpointer user_data);
 RafterDocument *rafter_document_load_finish(GAsyncResult *result, GError **error);
 
 /* The document owns what these return. */
-GFile *rafter_document_get_file(RafterDocument *self);
+const GPtrArray *rafter_document_get_files(RafterDocument *self);
 const RafterProfile *rafter_document_get_profile(RafterDocument *self);
 const RafterAnalysis *rafter_document_get_analysis(RafterDocument *self, RafterGrouping grouping);

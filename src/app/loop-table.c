@@ -64,6 +64,14 @@ static void on_sorted(RafterLoopTable *self)
     scroll_to(self, 0);
 }
 
+static void show_columns(RafterLoopTable *self, const GPtrArray *rows, gboolean imported)
+{
+    for (RafterColumnId id = 0; id < RAFTER_N_COLUMNS; id++) {
+        g_autoptr(GtkColumnViewColumn) column = g_list_model_get_item(gtk_column_view_get_columns(self->view), id);
+        gtk_column_view_column_set_visible(column, rafter_column_is_shown(&rafter_columns[id], rows, imported));
+    }
+}
+
 static void on_analysis_changed(RafterLoopTable *self)
 {
     const RafterAnalysis *analysis = rafter_view_state_get_analysis(self->state);
@@ -73,6 +81,7 @@ static void on_analysis_changed(RafterLoopTable *self)
     g_autoptr(GPtrArray) rows = g_ptr_array_new_full(rafter_analysis_get_n_rows(analysis), g_object_unref);
     for (guint rank = 0; rank < rafter_analysis_get_n_rows(analysis); rank++)
         g_ptr_array_add(rows, rafter_row_new(document, rafter_analysis_get_row(analysis, rank), level));
+    show_columns(self, rows, rafter_analysis_get_profile(analysis)->sources != NULL);
     g_list_store_splice(self->rows, 0, g_list_model_get_n_items(G_LIST_MODEL(self->rows)), rows->pdata, rows->len);
     gtk_widget_set_visible(GTK_WIDGET(self), rows->len > 0);
     scroll_to(self, 0);

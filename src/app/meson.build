@@ -1,5 +1,6 @@
 app_dependencies = [
   chart_dep,
+  import_dep,
   declare_dependency(
     dependencies: [
       dependency('gtk4', version: '>= 4.8', include_type: 'system'),

@@ -28,6 +28,11 @@ RafterFigure rafter_row_get_intensity(RafterRow *self)
     return self->verdict->intensity[self->level];
 }
 
+RafterFigure rafter_row_get_bytes(RafterRow *self)
+{
+    return self->verdict->loop->counts.bytes[self->level];
+}
+
 static void rafter_row_finalize(GObject *object)
 {
     g_clear_object(&RAFTER_ROW(object)->document);

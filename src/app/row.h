@@ -11,3 +11,4 @@ RafterRow *rafter_row_new(RafterDocument *document, const RafterVerdict *verdict
 
 const RafterVerdict *rafter_row_get_verdict(RafterRow *self);
 RafterFigure rafter_row_get_intensity(RafterRow *self);
+RafterFigure rafter_row_get_bytes(RafterRow *self);

@@ -2,7 +2,11 @@
 
 #include "model/text.h"
 
+#include <glib/gi18n-lib.h>
+
 #define MOST_COLUMNS 1000
+#define MOST_ROW_COMMANDS 5
+#define COMMAND_INDENT 25
 
 struct _RafterWarningBar {
     AdwBin parent_instance;
@@ -25,11 +29,59 @@ static GtkWidget *line_new(const RafterWarning *warning)
     return line;
 }
 
+static void on_copy(GtkWidget *button, GtkLabel *label)
+{
+    gdk_clipboard_set_text(gtk_widget_get_clipboard(button), gtk_label_get_text(label));
+}
+
+/* Pango would put hyphens where it breaks a long word, and they would pass for part of the command. */
+static GtkWidget *command_new(const char *command)
+{
+    g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
+    pango_attr_list_insert(attributes, pango_attr_insert_hyphens_new(FALSE));
+    GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", command, "xalign", 0.0, "wrap", TRUE, "wrap-mode",
+                                    PANGO_WRAP_WORD_CHAR, "selectable", TRUE, "attributes", attributes, NULL);
+    gtk_widget_add_css_class(label, "monospace");
+
+    GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "icon-name", "edit-copy-symbolic", "has-frame", FALSE, "valign",
+                                     GTK_ALIGN_START, "tooltip-text", _("Copy the Command"), NULL);
+    g_signal_connect_object(button, "clicked", G_CALLBACK(on_copy), label, 0);
+
+    GtkWidget *line = g_object_new(GTK_TYPE_BOX, "spacing", 6, "margin-start", COMMAND_INDENT, NULL);
+    gtk_box_append(GTK_BOX(line), button);
+    gtk_box_append(GTK_BOX(line), label);
+    return line;
+}
+
+static void append_warning(RafterWarningBar *self, const RafterWarning *warning)
+{
+    g_auto(GStrv) lines = rafter_warning_command_lines(warning);
+    g_autofree char *command = g_strjoinv("\n", lines);
+    gtk_box_append(self->list, line_new(warning));
+    if (*command != '\0')
+        gtk_box_append(self->list, command_new(command));
+}
+
+/* The table shows a row's warnings, but has no room for their commands. */
+static guint append_row_commands(RafterWarningBar *self, const GPtrArray *rows)
+{
+    g_autoptr(GHashTable) commands = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < rows->len; i++) {
+        const GPtrArray *warnings = ((const RafterLoop *)g_ptr_array_index(rows, i))->warnings;
+        for (guint j = 0; warnings && j < warnings->len && g_hash_table_size(commands) < MOST_ROW_COMMANDS; j++) {
+            const RafterWarning *warning = g_ptr_array_index(warnings, j);
+            if (warning->command && g_hash_table_add(commands, warning->command))
+                append_warning(self, warning);
+        }
+    }
+    return g_hash_table_size(commands);
+}
+
 static guint append_warnings(RafterWarningBar *self, const GPtrArray *warnings)
 {
     guint count = warnings ? warnings->len : 0;
     for (guint i = 0; i < count; i++)
-        gtk_box_append(self->list, line_new(g_ptr_array_index(warnings, i)));
+        append_warning(self, g_ptr_array_index(warnings, i));
     return count;
 }
 
@@ -38,7 +90,8 @@ guint rafter_warning_bar_set_profile(RafterWarningBar *self, const RafterProfile
     for (GtkWidget *line; (line = gtk_widget_get_first_child(GTK_WIDGET(self->list)));)
         gtk_box_remove(self->list, line);
     guint count = append_warnings(self, profile->warnings);
-    return count + append_warnings(self, profile->machine->warnings);
+    count += append_warnings(self, profile->machine->warnings);
+    return count + append_row_commands(self, profile->loops);
 }
 
 static void rafter_warning_bar_class_init(RafterWarningBarClass *class)

@@ -16,6 +16,7 @@ struct _RafterWindow {
     RafterAnalysisPage *analysis_page;
 
     GCancellable *loading; /* NULL unless a file is being read. */
+    GPtrArray *files;      /* Those being read. */
 };
 
 G_DEFINE_FINAL_TYPE(RafterWindow, rafter_window, ADW_TYPE_APPLICATION_WINDOW)
@@ -30,19 +31,43 @@ RafterViewState *rafter_window_get_state(RafterWindow *self)
     return rafter_analysis_page_get_state(self->analysis_page);
 }
 
-/* The command that was recorded, or else the machine. */
+/* "solver · Nsight Compute · NVIDIA H200" */
+static char *describe_import(const RafterProfile *profile)
+{
+    gboolean has_source = profile->sources && profile->sources->len > 0;
+    const char *const parts[] = {profile->program,
+                                 has_source ? g_array_index(profile->sources, RafterSource, 0).title : NULL,
+                                 profile->machine->name};
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < G_N_ELEMENTS(parts); i++) {
+        if (parts[i])
+            g_string_append_printf(text, "%s%s", text->len > 0 ? " · " : "", parts[i]);
+    }
+    return g_string_free(text, FALSE);
+}
+
+/* The command that was recorded, or else where the figures come from. */
 static char *subtitle_of(const RafterProfile *profile)
 {
     gboolean has_command = profile->run && profile->run->command;
-    g_autofree char *text = has_command ? g_strjoinv(" ", profile->run->command) : g_strdup(profile->machine->name);
-    g_autofree char *printable = rafter_text_printable(text ? text : "");
+    g_autofree char *text = has_command ? g_strjoinv(" ", profile->run->command) : describe_import(profile);
+    g_autofree char *printable = rafter_text_printable(text);
     return rafter_text_ellipsize(printable, MOST_SUBTITLE_COLUMNS);
+}
+
+static char *title_of(const GPtrArray *files)
+{
+    g_autofree char *name = g_filename_display_basename(g_file_peek_path(files->pdata[0]));
+    g_autofree char *printable = rafter_text_printable(name);
+    if (files->len == 1)
+        return g_steal_pointer(&printable);
+    return g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%s and %u more file", "%s and %u more files", files->len - 1),
+                           printable, files->len - 1);
 }
 
 static void show_document(RafterWindow *self, RafterDocument *document)
 {
-    g_autofree char *name = g_filename_display_basename(g_file_peek_path(rafter_document_get_file(document)));
-    g_autofree char *title = rafter_text_printable(name);
+    g_autofree char *title = title_of(rafter_document_get_files(document));
     g_autofree char *subtitle = subtitle_of(rafter_document_get_profile(document));
     gtk_window_set_title(GTK_WINDOW(self), title);
     adw_window_title_set_subtitle(self->title, subtitle);
@@ -65,6 +90,16 @@ static void show_error(RafterWindow *self, const GError *error)
     gtk_stack_set_visible_child_name(self->pages, "error");
 }
 
+static void open_apart(RafterWindow *self, const GPtrArray *files)
+{
+    rafter_window_open(self, files->pdata[0]);
+    for (guint i = 1; i < files->len; i++) {
+        RafterWindow *window = rafter_window_new(gtk_window_get_application(GTK_WINDOW(self)));
+        rafter_window_open(window, files->pdata[i]);
+        gtk_window_present(GTK_WINDOW(window));
+    }
+}
+
 /* The load holds no reference: a window that is closed cancels it, and is then not touched. */
 static void on_loaded(GObject *source, GAsyncResult *result, gpointer window)
 {
@@ -74,9 +109,12 @@ static void on_loaded(GObject *source, GAsyncResult *result, gpointer window)
         return;
 
     RafterWindow *self = window;
+    g_autoptr(GPtrArray) files = g_steal_pointer(&self->files);
     g_clear_object(&self->loading);
     if (document)
         show_document(self, document);
+    else if (error->domain == RAFTER_DOCUMENT_APART_ERROR)
+        open_apart(self, files);
     else
         show_error(self, error);
 }
@@ -85,26 +123,35 @@ static void stop_loading(RafterWindow *self)
 {
     g_cancellable_cancel(self->loading);
     g_clear_object(&self->loading);
+    g_clear_pointer(&self->files, g_ptr_array_unref);
 }
 
 void rafter_window_open(RafterWindow *self, GFile *file)
 {
-    stop_loading(self);
-    self->loading = g_cancellable_new();
-    gtk_stack_set_visible_child_name(self->pages, "loading");
-    rafter_document_load_async(file, self->loading, on_loaded, self);
+    rafter_window_open_together(self, &file, 1);
 }
 
-static void on_file_chosen(GtkWindow *window, GFile *file)
+void rafter_window_open_together(RafterWindow *self, GFile *const *files, guint count)
 {
-    rafter_window_open(RAFTER_WINDOW(window), file);
+    stop_loading(self);
+    self->files = g_ptr_array_new_with_free_func(g_object_unref);
+    for (guint i = 0; i < count; i++)
+        g_ptr_array_add(self->files, g_object_ref(files[i]));
+    self->loading = g_cancellable_new();
+    gtk_stack_set_visible_child_name(self->pages, "loading");
+    rafter_document_load_async(self->files, self->loading, on_loaded, self);
+}
+
+static void on_files_chosen(GtkWindow *window, GFile *const *files, guint count)
+{
+    rafter_window_open_together(RAFTER_WINDOW(window), files, count);
 }
 
 static void on_open(GtkWidget *window, const char *action, GVariant *parameter)
 {
     RafterDocument *document = rafter_view_state_get_document(rafter_window_get_state(RAFTER_WINDOW(window)));
-    rafter_dialogs_choose_profile(GTK_WINDOW(window), document ? rafter_document_get_file(document) : NULL,
-                                  on_file_chosen);
+    rafter_dialogs_choose_profile(GTK_WINDOW(window), document ? rafter_document_get_files(document)->pdata[0] : NULL,
+                                  on_files_chosen);
 }
 
 static void rafter_window_dispose(GObject *object)

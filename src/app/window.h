@@ -13,4 +13,7 @@ RafterWindow *rafter_window_new(GtkApplication *application);
 /* Returns at once. The document shown stays until the new one has loaded, and if that fails. */
 void rafter_window_open(RafterWindow *self, GFile *file);
 
+/* The same for files that make one document. Rafter's own files that do not get a window each, the first this one. */
+void rafter_window_open_together(RafterWindow *self, GFile *const *files, guint count);
+
 RafterViewState *rafter_window_get_state(RafterWindow *self);

@@ -85,8 +85,11 @@ static void print_warnings(const GPtrArray *warnings)
 {
     for (guint i = 0; warnings != NULL && i < warnings->len; i++) {
         g_autofree char *description = rafter_warning_describe(g_ptr_array_index(warnings, i));
+        g_auto(GStrv) commands = rafter_warning_command_lines(g_ptr_array_index(warnings, i));
 
         rafter_cli_message(_("Warning: %s"), description);
+        for (char **command = commands; *command != NULL; command++)
+            fprintf(stderr, "    %s\n", *command);
     }
 }
 

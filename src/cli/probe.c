@@ -44,7 +44,7 @@ static gboolean print_summary(const RafterMachine *machine, GError **error)
 
     if (machine->name != NULL)
         rafter_report_paragraph(text, "", 0, machine->name);
-    rafter_report_all_roofs(machine, text);
+    rafter_report_all_roofs(machine, TRUE, text);
     return rafter_cli_write(text, error);
 }
 

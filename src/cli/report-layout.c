@@ -7,15 +7,15 @@
 #define GAP 2
 #define LEAST_NAME_WIDTH 8
 
-struct RafterTable {
+struct RafterGrid {
     char *columns;
     guint n_columns;
     GPtrArray *cells; /* NULL where a row ended early. */
 };
 
-RafterTable *rafter_grid_new(const char *columns)
+RafterGrid *rafter_grid_new(const char *columns)
 {
-    RafterTable *table = g_new0(RafterTable, 1);
+    RafterGrid *table = g_new0(RafterGrid, 1);
 
     table->columns = g_strdup(columns);
     table->n_columns = strlen(columns);
@@ -23,25 +23,25 @@ RafterTable *rafter_grid_new(const char *columns)
     return table;
 }
 
-void rafter_grid_free(RafterTable *table)
+void rafter_grid_free(RafterGrid *table)
 {
     g_free(table->columns);
     g_ptr_array_unref(table->cells);
     g_free(table);
 }
 
-void rafter_table_add(RafterTable *table, const char *cell)
+void rafter_grid_add(RafterGrid *table, const char *cell)
 {
     g_ptr_array_add(table->cells, rafter_text_printable(cell));
 }
 
-void rafter_table_take(RafterTable *table, char *cell)
+void rafter_grid_take(RafterGrid *table, char *cell)
 {
-    rafter_table_add(table, cell);
+    rafter_grid_add(table, cell);
     g_free(cell);
 }
 
-void rafter_table_end_row(RafterTable *table)
+void rafter_grid_end_row(RafterGrid *table)
 {
     while (table->cells->len % table->n_columns != 0)
         g_ptr_array_add(table->cells, NULL);
@@ -52,16 +52,20 @@ static guint cell_width(const char *cell)
     return cell != NULL ? rafter_text_width(cell) : 0;
 }
 
-static guint measure_column(const RafterTable *table, guint column)
+static guint measure_column(const RafterGrid *table, guint column)
 {
     guint width = 0;
 
-    for (guint i = table->n_columns + column; i < table->cells->len; i += table->n_columns)
-        width = MAX(width, cell_width(g_ptr_array_index(table->cells, i)));
+    for (guint i = table->n_columns + column; i < table->cells->len; i += table->n_columns) {
+        const char *cell = g_ptr_array_index(table->cells, i);
+
+        if (g_strcmp0(cell, RAFTER_TEXT_UNKNOWN) != 0)
+            width = MAX(width, cell_width(cell));
+    }
     return width > 0 ? MAX(width, cell_width(g_ptr_array_index(table->cells, column))) : 0;
 }
 
-gboolean rafter_table_is_crowded(const RafterTable *table)
+gboolean rafter_grid_is_crowded(const RafterGrid *table)
 {
     guint needed = 0;
 
@@ -73,9 +77,9 @@ gboolean rafter_table_is_crowded(const RafterTable *table)
     return needed > RAFTER_REPORT_WIDTH + GAP;
 }
 
-static guint *measure_columns(const RafterTable *table)
+static guint *measure_columns(const RafterGrid *table)
 {
-    gboolean crowded = rafter_table_is_crowded(table);
+    gboolean crowded = rafter_grid_is_crowded(table);
     guint *widths = g_new0(guint, table->n_columns);
     guint taken = 0;
 
@@ -106,7 +110,7 @@ static void end_line(GString *text)
     g_string_append_c(text, '\n');
 }
 
-static void print_row(const RafterTable *table, const guint *widths, char *const *cells, GString *text)
+static void print_row(const RafterGrid *table, const guint *widths, char *const *cells, GString *text)
 {
     for (guint column = 0; column < table->n_columns && cells[column] != NULL; column++) {
         if (widths[column] == 0)
@@ -125,7 +129,7 @@ static void print_row(const RafterTable *table, const guint *widths, char *const
     end_line(text);
 }
 
-void rafter_table_print(const RafterTable *table, GString *text)
+void rafter_grid_print(const RafterGrid *table, GString *text)
 {
     g_return_if_fail(table->cells->len > 0 && table->cells->len % table->n_columns == 0);
 
@@ -170,4 +174,14 @@ void rafter_report_paragraph(GString *text, const char *label, guint indent, con
         line = end + strspn(end, " ");
         position = 0;
     } while (*line != '\0');
+}
+
+void rafter_report_command(GString *text, guint indent, const RafterWarning *warning)
+{
+    g_auto(GStrv) lines = rafter_warning_command_lines(warning);
+
+    for (char **line = lines; *line != NULL; line++) {
+        append_spaces(text, indent);
+        end_line(g_string_append(text, *line));
+    }
 }

@@ -1,29 +1,33 @@
 /* Tables and paragraphs for a terminal. All text passes through here, and loses its control characters. */
 #pragma once
 
-#include <glib.h>
+#include "model/warning.h"
 
 #define RAFTER_REPORT_WIDTH 100
 
-typedef struct RafterTable RafterTable;
+typedef struct RafterGrid RafterGrid;
 
 /* One letter a column: 'l' or 'r' for its alignment; 'n' for the names, which are shortened to the room that the others
- * leave; 'o' for an 'r' that gives way to the names. A column with nothing below its heading is left out. */
-RafterTable *rafter_grid_new(const char *columns);
-void rafter_grid_free(RafterTable *table);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(RafterTable, rafter_grid_free)
+ * leave; 'o' for an 'r' that gives way to the names. A column with only dashes below its heading is left
+ * out. */
+RafterGrid *rafter_grid_new(const char *columns);
+void rafter_grid_free(RafterGrid *table);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RafterGrid, rafter_grid_free)
 
 /* Cells fill the rows from left to right, the headings first. */
-void rafter_table_add(RafterTable *table, const char *cell);
-void rafter_table_take(RafterTable *table, char *cell);
+void rafter_grid_add(RafterGrid *table, const char *cell);
+void rafter_grid_take(RafterGrid *table, char *cell);
 
 /* Leaves the rest of an unfinished row empty. */
-void rafter_table_end_row(RafterTable *table);
+void rafter_grid_end_row(RafterGrid *table);
 
 /* Whether the names need more room than all columns leave, so that the 'o' columns are left out. */
-gboolean rafter_table_is_crowded(const RafterTable *table);
+gboolean rafter_grid_is_crowded(const RafterGrid *table);
 
-void rafter_table_print(const RafterTable *table, GString *text);
+void rafter_grid_print(const RafterGrid *table, GString *text);
 
 /* Prints the label, and from column `indent` on the paragraph, broken into lines. */
 void rafter_report_paragraph(GString *text, const char *label, guint indent, const char *paragraph);
+
+/* Prints each line of the warning's command from column `indent` on. None is broken, so that it can be copied. */
+void rafter_report_command(GString *text, guint indent, const RafterWarning *warning);

@@ -42,31 +42,31 @@ char *rafter_report_describe_topology(const RafterTopology *topology)
     return g_string_free(list, FALSE);
 }
 
-static void add_count(RafterTable *table, guint count)
+static void add_count(RafterGrid *table, guint count)
 {
-    rafter_table_take(table, count > 0 ? g_strdup_printf("%u", count) : g_strdup(""));
+    rafter_grid_take(table, count > 0 ? g_strdup_printf("%u", count) : g_strdup(""));
 }
 
 void rafter_report_caches(const RafterMachine *machine, GString *text)
 {
     const char *const headings[] = {_("Cache"), _("Size"), _("Instances"), _("Bytes a line"), _("Ways")};
-    g_autoptr(RafterTable) table = rafter_grid_new("lrrrr");
+    g_autoptr(RafterGrid) table = rafter_grid_new("lrrrr");
 
     if (machine->caches->len == 0)
         return;
     for (gsize i = 0; i < G_N_ELEMENTS(headings); i++)
-        rafter_table_add(table, headings[i]);
+        rafter_grid_add(table, headings[i]);
     for (guint i = 0; i < machine->caches->len; i++) {
         const RafterCache *cache = &g_array_index(machine->caches, RafterCache, i);
         g_autofree char *size = g_format_size_full(cache->size_bytes, G_FORMAT_SIZE_IEC_UNITS);
 
-        rafter_table_add(table, rafter_level_name(cache->level));
-        rafter_table_add(table, cache->size_bytes > 0 ? size : "");
+        rafter_grid_add(table, rafter_level_name(cache->level));
+        rafter_grid_add(table, cache->size_bytes > 0 ? size : "");
         add_count(table, cache->instances);
         add_count(table, cache->line_bytes);
         add_count(table, cache->ways);
     }
-    rafter_table_print(table, g_string_append_c(text, '\n'));
+    rafter_grid_print(table, g_string_append_c(text, '\n'));
 }
 
 static const char *unit_of(const RafterRoof *roof)
@@ -76,127 +76,200 @@ static const char *unit_of(const RafterRoof *roof)
     return rafter_precision_is_integer(roof->precision) ? "OP/s" : "FLOP/s";
 }
 
-static const RafterRoof *find_roof(const GPtrArray *roofs, const char *name, guint threads)
-{
-    for (guint i = 0; i < roofs->len; i++) {
-        if (ROOF(roofs, i)->threads == threads && g_str_equal(ROOF(roofs, i)->name, name))
-            return ROOF(roofs, i);
-    }
-    return NULL;
-}
-
-static void add_roof_cells(RafterTable *table, const RafterRoof *roof)
+static void add_roof_cells(RafterGrid *table, const RafterRoof *roof)
 {
     RafterFigure value = roof != NULL ? roof->value : (RafterFigure){0};
 
-    rafter_table_take(table, rafter_text_figure(value, roof != NULL ? unit_of(roof) : ""));
+    rafter_grid_take(table, rafter_text_figure(value, roof != NULL ? unit_of(roof) : ""));
     if (roof != NULL && roof->omits_write_allocate) {
-        rafter_table_add(table, _("no write-allocate"));
+        rafter_grid_add(table, _("no write-allocate"));
+    } else if (value.origin == RAFTER_ORIGIN_DECLARED) {
+        rafter_grid_add(table, _("nominal"));
     } else if (value.spread > 0 && value.value > 0) {
         g_autofree char *spread = rafter_text_percent(rafter_figure_measured(value.spread / value.value));
 
-        rafter_table_take(table, g_strconcat("±", spread, NULL));
+        rafter_grid_take(table, g_strconcat("±", spread, NULL));
     } else {
-        rafter_table_add(table, "");
+        rafter_grid_add(table, "");
     }
 }
 
-static void print_roof_table(const GPtrArray *roofs, const guint *threads, guint n_columns, GString *text)
+/* The roofs for one number of threads and, unless that is 0, of packages. */
+typedef struct {
+    guint threads, packages;
+    GHashTable *by_name; /* The highest RafterRoof of each. */
+    GPtrArray *names;    /* In the order of the roofs. */
+} Column;
+
+static void column_clear(gpointer data)
 {
-    g_autoptr(RafterTable) table = rafter_grid_new("n" THREAD_COLUMNS);
+    Column *column = data;
+
+    g_hash_table_unref(column->by_name);
+    g_ptr_array_unref(column->names);
+}
+
+static int compare_counts(gconstpointer first_element, gconstpointer second_element, gpointer by_packages)
+{
+    const RafterRoof *first = *(const RafterRoof *const *)first_element;
+    const RafterRoof *second = *(const RafterRoof *const *)second_element;
+
+    if (first->threads != second->threads)
+        return first->threads < second->threads ? -1 : 1;
+    return by_packages != NULL ? (first->packages > second->packages) - (first->packages < second->packages) : 0;
+}
+
+/* Returns whether the column had a roof of that name and of another number of packages. */
+static gboolean add_to_column(Column *column, RafterRoof *roof)
+{
+    const RafterRoof *rival = g_hash_table_lookup(column->by_name, roof->name);
+
+    if (rival == NULL)
+        g_ptr_array_add(column->names, roof->name);
+    if (rival == NULL || roof->value.value > rival->value.value)
+        g_hash_table_insert(column->by_name, roof->name, roof);
+    return rival != NULL && rival->packages != roof->packages;
+}
+
+static GArray *make_columns(const GPtrArray *roofs, gboolean by_packages, gboolean *hides_packages)
+{
+    GArray *columns = g_array_new(FALSE, FALSE, sizeof(Column));
+    g_autoptr(GPtrArray) sorted = g_ptr_array_new();
+
+    g_array_set_clear_func(columns, column_clear);
+    g_ptr_array_extend(sorted, (GPtrArray *)roofs, NULL, NULL);
+    g_ptr_array_sort_with_data(sorted, compare_counts, GINT_TO_POINTER(by_packages));
+    for (guint i = 0; i < sorted->len; i++) {
+        RafterRoof *roof = g_ptr_array_index(sorted, i);
+
+        if (i == 0 || compare_counts(&sorted->pdata[i - 1], &sorted->pdata[i], GINT_TO_POINTER(by_packages)) != 0) {
+            Column column = {roof->threads, by_packages ? roof->packages : 0, g_hash_table_new(g_str_hash, g_str_equal),
+                             g_ptr_array_new()};
+
+            g_array_append_val(columns, column);
+        }
+        *hides_packages |= add_to_column(&g_array_index(columns, Column, columns->len - 1), roof);
+    }
+    return columns;
+}
+
+static char *name_column(const Column *column)
+{
+    GString *name = g_string_new(NULL);
+
+    add_item(name, column->threads > 0, ngettext("%u thread", "%u threads", column->threads), column->threads);
+    add_item(name, column->packages > 0, ngettext("%u package", "%u packages", column->packages), column->packages);
+    add_item(name, name->len == 0, "%s", _("Value"));
+    return g_string_free(name, FALSE);
+}
+
+static void print_roof_table(const Column *columns, guint n_columns, GString *text)
+{
+    g_autoptr(RafterGrid) table = rafter_grid_new("n" THREAD_COLUMNS);
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
 
-    rafter_table_add(table, _("Roof"));
-    for (guint column = 0; column < n_columns; column++) {
-        guint count = threads[column];
-
-        rafter_table_take(table, count > 0 ? g_strdup_printf(ngettext("%u thread", "%u threads", count), count)
-                                           : g_strdup(_("Value")));
-        rafter_table_add(table, "");
+    rafter_grid_add(table, _("Roof"));
+    for (guint i = 0; i < n_columns; i++) {
+        rafter_grid_take(table, name_column(&columns[i]));
+        rafter_grid_add(table, "");
     }
-    rafter_table_end_row(table);
+    rafter_grid_end_row(table);
 
+    for (const Column *column = columns; column < columns + n_columns; column++) {
+        for (guint row = 0; row < column->names->len; row++) {
+            char *name = g_ptr_array_index(column->names, row);
+            if (!g_hash_table_add(names, name))
+                continue;
+
+            rafter_grid_add(table, name);
+            for (guint i = 0; i < n_columns; i++)
+                add_roof_cells(table, g_hash_table_lookup(columns[i].by_name, name));
+            rafter_grid_end_row(table);
+        }
+    }
+    rafter_grid_print(table, g_string_append_c(text, '\n'));
+}
+
+static void print_columns(const GArray *columns, GString *text)
+{
+    for (guint first = 0; first < columns->len; first += MAX_THREAD_COLUMNS)
+        print_roof_table(&g_array_index(columns, Column, first), MIN(MAX_THREAD_COLUMNS, columns->len - first), text);
+}
+
+void rafter_report_all_roofs(const RafterMachine *machine, gboolean every_count, GString *text)
+{
+    gboolean hides_packages = FALSE;
+    g_autoptr(GArray) columns = make_columns(machine->roofs, every_count, &hides_packages);
+    guint hidden = 0;
+
+    /* Roofs that hold for any number of threads come first, and stay. */
+    if (!every_count && columns->len > MAX_THREAD_COLUMNS) {
+        guint first = g_array_index(columns, Column, 0).threads == 0 ? 2 : 1;
+
+        hidden = columns->len - 1 - first;
+        g_array_remove_range(columns, first, hidden);
+    }
+    print_columns(columns, text);
+    if (hidden > 0) {
+        g_autofree char *remark =
+            g_strdup_printf(ngettext("“--all” adds the roofs for %u other number of threads.",
+                                     "“--all” adds the roofs for %u other numbers of threads.", hidden),
+                            hidden);
+
+        rafter_report_paragraph(g_string_append_c(text, '\n'), "", 0, remark);
+    }
+    if (hides_packages)
+        rafter_report_paragraph(hidden > 0 ? text : g_string_append_c(text, '\n'), "", 0,
+                                _("Each value is the highest for any number of packages; “--all” sets those apart."));
+}
+
+/* The highest roof of each level, and those in `names`; if there are none, the highest of each precision. */
+static void choose_roofs(GPtrArray *chosen, const RafterMachine *machine, guint threads, GHashTable *names)
+{
+    g_autoptr(GPtrArray) roofs = rafter_machine_roofs_for_threads(machine, threads);
+    const RafterRoof *highest[RAFTER_N_ROOF_CLASSES] = {NULL};
+
+    for (guint i = 0; i < roofs->len; i++) {
+        const RafterRoof **rival = &highest[rafter_roof_get_class(ROOF(roofs, i))];
+
+        if (*rival == NULL || ROOF(roofs, i)->value.value > (*rival)->value.value)
+            *rival = ROOF(roofs, i);
+    }
     for (guint i = 0; i < roofs->len; i++) {
         const RafterRoof *roof = ROOF(roofs, i);
-        if (roof->threads < threads[0] || roof->threads > threads[n_columns - 1] ||
-            !g_hash_table_add(names, roof->name))
-            continue;
+        gboolean leads = highest[rafter_roof_get_class(roof)] == roof;
 
-        rafter_table_add(table, roof->name);
-        for (guint column = 0; column < n_columns; column++)
-            add_roof_cells(table, find_roof(roofs, roof->name, threads[column]));
-        rafter_table_end_row(table);
+        if (g_hash_table_contains(names, roof->name) ||
+            (leads && (roof->kind == RAFTER_ROOF_MEMORY || g_hash_table_size(names) == 0)))
+            g_ptr_array_add(chosen, rafter_roof_copy(roof));
     }
-    rafter_table_print(table, g_string_append_c(text, '\n'));
-}
-
-/* Keeps `counts` (guint) ascending, and each count in it once. */
-static void insert_count(GArray *counts, guint count)
-{
-    guint index = 0;
-
-    while (index < counts->len && g_array_index(counts, guint, index) < count)
-        index++;
-    if (index == counts->len || g_array_index(counts, guint, index) != count)
-        g_array_insert_val(counts, index, count);
-}
-
-static void print_roofs(const GPtrArray *roofs, GString *text)
-{
-    g_autoptr(GArray) threads = g_array_new(FALSE, FALSE, sizeof(guint));
-
-    for (guint i = 0; i < roofs->len; i++)
-        insert_count(threads, ROOF(roofs, i)->threads);
-    for (guint first = 0; first < threads->len; first += MAX_THREAD_COLUMNS)
-        print_roof_table(roofs, &g_array_index(threads, guint, first), MIN(MAX_THREAD_COLUMNS, threads->len - first),
-                         text);
-}
-
-void rafter_report_all_roofs(const RafterMachine *machine, GString *text)
-{
-    print_roofs(machine->roofs, text);
-}
-
-static gboolean tops_its_precision(const GPtrArray *roofs, const RafterRoof *roof)
-{
-    for (guint i = 0; i < roofs->len; i++) {
-        const RafterRoof *other = ROOF(roofs, i);
-
-        if (other->kind == roof->kind && other->precision == roof->precision && other->value.value > roof->value.value)
-            return FALSE;
-    }
-    return TRUE;
 }
 
 void rafter_report_roofs_of_rows(const RafterAnalysis *analysis, const GPtrArray *rows, GString *text)
 {
     const RafterMachine *machine = rafter_analysis_get_profile(analysis)->machine;
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GArray) threads = g_array_new(FALSE, FALSE, sizeof(guint));
+    g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
 
-    insert_count(threads, rafter_analysis_get_threads(analysis));
+    g_hash_table_add(counts, GUINT_TO_POINTER(rafter_analysis_get_threads(analysis)));
     for (guint i = 0; i < rows->len; i++) {
         const RafterVerdict *row = g_ptr_array_index(rows, i);
         if (row->top_roof == NULL || row->not_plotted != NULL)
             continue;
 
-        insert_count(threads, row->top_roof->threads);
+        if (row->top_roof->threads > 0)
+            g_hash_table_add(counts, GUINT_TO_POINTER(row->top_roof->threads));
         g_hash_table_add(names, row->top_roof->name);
         if (row->own_roof != NULL)
             g_hash_table_add(names, row->own_roof->name);
     }
 
     g_autoptr(GPtrArray) chosen = g_ptr_array_new_with_free_func((GDestroyNotify)rafter_roof_free);
-    for (guint column = 0; column < threads->len; column++) {
-        g_autoptr(GPtrArray) roofs = rafter_machine_roofs_for_threads(machine, g_array_index(threads, guint, column));
+    g_autoptr(GList) threads = g_hash_table_get_keys(counts);
+    for (const GList *count = threads; count != NULL; count = count->next)
+        choose_roofs(chosen, machine, GPOINTER_TO_UINT(count->data), names);
 
-        for (guint i = 0; i < roofs->len; i++) {
-            const RafterRoof *roof = ROOF(roofs, i);
-
-            if (roof->kind == RAFTER_ROOF_MEMORY || g_hash_table_contains(names, roof->name) ||
-                (g_hash_table_size(names) == 0 && tops_its_precision(roofs, roof)))
-                g_ptr_array_add(chosen, rafter_roof_copy(roof));
-        }
-    }
-    print_roofs(chosen, text);
+    gboolean hides_packages = FALSE;
+    g_autoptr(GArray) columns = make_columns(chosen, FALSE, &hides_packages);
+    print_columns(columns, text);
 }

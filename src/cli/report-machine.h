@@ -8,8 +8,9 @@ char *rafter_report_describe_topology(const RafterTopology *topology);
 
 void rafter_report_caches(const RafterMachine *machine, GString *text);
 
-/* Every roof as it was measured, with its spread. */
-void rafter_report_all_roofs(const RafterMachine *machine, GString *text);
+/* Every roof as it was measured, with its spread. Without `every_count`, many numbers of threads shrink to the fewest
+ * and the most, and numbers of packages to the best. */
+void rafter_report_all_roofs(const RafterMachine *machine, gboolean every_count, GString *text);
 
 /* The roofs that these rows (RafterVerdict) are judged against; if none is, the top roof of each precision. */
 void rafter_report_roofs_of_rows(const RafterAnalysis *analysis, const GPtrArray *rows, GString *text);

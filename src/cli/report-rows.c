@@ -1,30 +1,29 @@
 #include "cli/report-rows.h"
 
+#include "chart/dot.h"
 #include "cli/report-layout.h"
+#include "cli/report-notes.h"
+#include "model/row-text.h"
 #include "model/text.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
-#include <string.h>
 
 /* The longest rows are listed: at least so many, and more while they hold this share of the time. */
 #define LEAST_ROWS 10
 #define MOST_ROWS 30
 #define LEAST_SHARE 0.01
 
-#define NOTE_INDENT 4
-#define FULL_NAME_WIDTH 270
-
 #define ROW(rows, index) ((const RafterVerdict *)g_ptr_array_index(rows, index))
 
 typedef struct {
-    RafterTable *table;
-    GPtrArray *notes;
-    GHashTable *note_numbers;
-    GHashTable *ambiguous_names; /* Short names that stand for several full ones, as a template's instances do. */
-    RafterLevel level;           /* Whose bytes the intensity uses. */
-    gboolean shows_threads;
-    gboolean has_few_samples, has_estimates, has_verdicts, has_mixed, has_trips;
+    RafterGrid *table;
+    RafterNotes *notes;
+    RafterLevel level; /* Whose bytes the intensity uses. */
+    gboolean is_import;
+    gboolean shows_threads, shows_calls, shows_intensity;
+    gboolean has_few_samples, has_estimates, has_verdicts, has_gains, has_mixed, has_trips, has_kernels,
+        has_self_figures;
 } Listing;
 
 static int compare_weights(gconstpointer first_element, gconstpointer second_element)
@@ -46,9 +45,17 @@ static GPtrArray *list_rows(const RafterAnalysis *analysis)
     return rows;
 }
 
+/* Only a row that was sampled, and never hit, is known to be slight. */
 static gboolean has_weight(const RafterVerdict *row)
 {
-    return row->loop->counts.seconds.value > 0 || row->loop->counts.flops.value > 0;
+    const RafterCounts *counts = &row->loop->counts;
+
+    return counts->seconds.value > 0 || counts->flops.value > 0 || !rafter_figure_is_known(counts->samples);
+}
+
+static gboolean is_worth_more_rows(const RafterVerdict *row)
+{
+    return rafter_figure_is_known(row->time_share) ? row->time_share.value >= LEAST_SHARE : row->not_plotted == NULL;
 }
 
 GPtrArray *rafter_report_choose_rows(const RafterReport *report)
@@ -61,7 +68,7 @@ GPtrArray *rafter_report_choose_rows(const RafterReport *report)
     guint count = 0;
     while (count < MIN(heaviest->len, LEAST_ROWS) && has_weight(ROW(heaviest, count)))
         count++;
-    while (count < MIN(heaviest->len, MOST_ROWS) && ROW(heaviest, count)->time_share.value >= LEAST_SHARE)
+    while (count < MIN(heaviest->len, MOST_ROWS) && is_worth_more_rows(ROW(heaviest, count)))
         count++;
     g_ptr_array_set_size(heaviest, (int)count);
 
@@ -75,93 +82,28 @@ GPtrArray *rafter_report_choose_rows(const RafterReport *report)
     return chosen;
 }
 
-static RafterLevel choose_level(const GPtrArray *rows)
+static const char *name_kind(const GPtrArray *rows, RafterGrouping grouping)
 {
-    for (RafterLevel level = 0; level < RAFTER_N_LEVELS; level++) {
-        for (guint i = 0; i < rows->len; i++) {
-            if (rafter_figure_is_known(ROW(rows, i)->intensity[level]))
-                return level;
-        }
+    const char *const names[RAFTER_N_LOOP_KINDS] = {_("Loop"), _("Function"), _("Kernel"), _("Region"), _("Program")};
+    RafterLoopKind kind = ROW(rows, 0)->loop->kind;
+
+    for (guint i = 1; i < rows->len; i++) {
+        if (ROW(rows, i)->loop->kind != kind)
+            return grouping == RAFTER_BY_FUNCTION ? _("Function") : _("Loop");
     }
-    return RAFTER_LEVEL_L1;
+    return names[kind];
 }
 
-static gboolean has_threaded_row(const GPtrArray *rows)
+static void survey_rows(Listing *listing, const GPtrArray *rows)
 {
-    for (guint i = 0; i < rows->len; i++) {
-        if (ROW(rows, i)->loop->threads > 1)
-            return TRUE;
-    }
-    return FALSE;
-}
-
-/* Functions of one name differ in their file or module. One without a symbol is named "module+0x1a0" already. */
-static char *format_name(const RafterLoop *loop)
-{
-    const char *place = loop->file != NULL ? loop->file : loop->module;
-    if (place == NULL || g_strcmp0(loop->name, loop->function) != 0)
-        return rafter_text_short_name(loop->name, RAFTER_REPORT_WIDTH);
-
-    g_autofree char *base_name = g_path_get_basename(place);
-    gboolean has_place = g_str_has_prefix(loop->name, base_name) && loop->name[strlen(base_name)] == '+';
-    g_autofree char *name = has_place ? g_strdup(loop->name) : g_strdup_printf("%s (%s)", loop->name, base_name);
-    return rafter_text_short_name(name, RAFTER_REPORT_WIDTH);
-}
-
-static GHashTable *find_ambiguous_names(const GPtrArray *rows)
-{
-    g_autoptr(GHashTable) full_names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    GHashTable *ambiguous = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-
     for (guint i = 0; i < rows->len; i++) {
         const RafterLoop *loop = ROW(rows, i)->loop;
-        char *name = format_name(loop);
-        const char *other = g_hash_table_lookup(full_names, name);
 
-        if (other != NULL && !g_str_equal(other, loop->name))
-            g_hash_table_add(ambiguous, g_strdup(name));
-        g_hash_table_insert(full_names, name, loop->name);
+        listing->shows_threads |= loop->threads > 1;
+        listing->shows_calls |= loop->calls.value > 1;
+        listing->has_kernels |= loop->kind == RAFTER_LOOP_KIND_KERNEL;
+        listing->has_self_figures |= loop->kind == RAFTER_LOOP_KIND_LOOP || loop->kind == RAFTER_LOOP_KIND_FUNCTION;
     }
-    return ambiguous;
-}
-
-/* Takes the note, and appends its number to a row's. */
-static void refer_to_note(Listing *listing, GString *numbers, char *note)
-{
-    guint number = GPOINTER_TO_UINT(g_hash_table_lookup(listing->note_numbers, note));
-
-    if (number == 0) {
-        g_ptr_array_add(listing->notes, note);
-        number = listing->notes->len;
-        g_hash_table_insert(listing->note_numbers, note, GUINT_TO_POINTER(number));
-    } else {
-        g_free(note);
-    }
-    g_string_append_printf(numbers, "%s%u", numbers->len > 0 ? "," : "", number);
-}
-
-static char *collect_notes(Listing *listing, const RafterVerdict *row)
-{
-    const GPtrArray *warnings = row->loop->warnings;
-    GString *numbers = g_string_new(NULL);
-    g_autofree char *name = format_name(row->loop);
-
-    if (g_hash_table_contains(listing->ambiguous_names, name)) {
-        g_autofree char *full_name = rafter_text_printable(row->loop->name);
-
-        refer_to_note(listing, numbers, rafter_text_ellipsize(full_name, FULL_NAME_WIDTH));
-    }
-    if (row->not_plotted != NULL)
-        refer_to_note(listing, numbers, g_strdup_printf(_("Not on the chart. %s"), _(row->not_plotted)));
-    else if (row->bound_unknown != NULL)
-        refer_to_note(listing, numbers, g_strdup_printf(_("The bound is unknown. %s"), _(row->bound_unknown)));
-    if (row->above_roof)
-        refer_to_note(listing, numbers,
-                      g_strdup(_("It lies above its roof. The roofs may be of another machine, or were measured "
-                                 "while this one was busy; “rafter probe” measures them again.")));
-    for (guint i = 0; warnings != NULL && i < warnings->len; i++)
-        refer_to_note(listing, numbers, rafter_warning_describe(g_ptr_array_index(warnings, i)));
-    return g_string_free(numbers, FALSE);
 }
 
 static char *format_trips(RafterFigure trips)
@@ -199,49 +141,119 @@ static void note_what_needs_explaining(Listing *listing, const RafterVerdict *ro
         listing->has_estimates |= shown[i].origin == RAFTER_ORIGIN_ESTIMATED;
     listing->has_few_samples |= row->few_samples;
     listing->has_verdicts |= row->bound != RAFTER_BOUND_UNKNOWN;
+    listing->has_gains |= rafter_figure_is_known(row->seconds_saved);
     listing->has_mixed |= row->bound == RAFTER_BOUND_MIXED;
     listing->has_trips |= rafter_figure_is_known(row->trip_count);
 }
 
-static void add_headings(const Listing *listing, RafterGrouping grouping)
+static void add_headings(RafterGrid *table, const char *const *headings, gsize count)
 {
-    const char *name = grouping == RAFTER_BY_FUNCTION ? _("Function") : _("Loop");
-    /* Translators: the headings share 100 columns with the names. "Thr" is short for threads. */
-    const char *const headings[] = {name,       _("Time"),  "%",        _("Thr"),  "GFLOP/s", "FLOP/B",
-                                    _("Trips"), _("Bound"), _("Roof%"), _("Gain"), _("Note")};
-
-    for (gsize i = 0; i < G_N_ELEMENTS(headings); i++)
-        rafter_table_add(listing->table, headings[i]);
+    for (gsize i = 0; i < count; i++)
+        rafter_grid_add(table, headings[i]);
 }
 
-static void add_row(Listing *listing, const RafterVerdict *row)
+static void start_table(Listing *listing, const char *columns, const char *name)
 {
-    RafterTable *table = listing->table;
+    /* Translators: the headings share 100 columns with the names. "Thr" is short for threads. */
+    const char *const headings[] = {name, _("Time"), "%", _("Thr"), _("Calls")};
+    g_autofree char *all_columns = g_strconcat("nrrrr", columns, NULL);
+
+    listing->table = rafter_grid_new(all_columns);
+    add_headings(listing->table, headings, G_N_ELEMENTS(headings));
+}
+
+static void start_row(Listing *listing, const RafterVerdict *row)
+{
+    RafterGrid *table = listing->table;
     guint threads = listing->shows_threads ? row->loop->threads : 0;
 
-    rafter_table_take(table, format_name(row->loop));
-    rafter_table_take(table, format_time(row->loop->counts.seconds, row->few_samples));
-    rafter_table_take(table, rafter_text_bare_percent(row->time_share));
-    rafter_table_take(table, threads > 0 ? g_strdup_printf("%u", threads) : g_strdup(""));
-    rafter_table_take(table, rafter_text_bare_figure(rafter_figure_scale(row->flops_per_second, 1e-9)));
-    rafter_table_take(table, rafter_text_bare_figure(row->intensity[listing->level]));
-    rafter_table_take(table, format_trips(row->trip_count));
-    rafter_table_take(table, format_bound(row));
-    rafter_table_take(table, rafter_text_bare_percent(row->roof_fraction));
-    rafter_table_take(table, rafter_text_figure(row->seconds_saved, "s"));
-    rafter_table_take(table, collect_notes(listing, row));
+    rafter_grid_take(table, rafter_report_row_name(row->loop));
+    rafter_grid_take(table, format_time(row->loop->counts.seconds, row->few_samples));
+    rafter_grid_take(table, rafter_text_bare_percent(row->time_share));
+    rafter_grid_take(table, threads > 0 ? g_strdup_printf("%u", threads) : g_strdup(""));
+    rafter_grid_take(table, listing->shows_calls ? rafter_row_text_calls(row->loop->calls) : g_strdup(""));
+}
+
+static void add_dot(Listing *listing, const RafterVerdict *row)
+{
+    RafterGrid *table = listing->table;
+    g_autofree char *precision = listing->is_import ? rafter_row_text_main_precision(row->loop) : NULL;
+
+    start_row(listing, row);
+    rafter_grid_add(table, precision != NULL ? precision : "");
+    rafter_grid_take(table, rafter_text_bare_figure(rafter_figure_scale(row->flops_per_second, 1e-9)));
+    rafter_grid_take(table, rafter_text_bare_figure(row->intensity[listing->level]));
+    rafter_grid_take(table, format_trips(row->trip_count));
+    rafter_grid_take(table, format_bound(row));
+    rafter_grid_take(table, rafter_text_bare_percent(row->roof_fraction));
+    rafter_grid_take(table, rafter_text_figure(row->seconds_saved, "s"));
+    rafter_grid_take(table, rafter_notes_add_row(listing->notes, row));
+    listing->shows_intensity |= rafter_figure_is_known(row->intensity[listing->level]);
     note_what_needs_explaining(listing, row);
 }
 
-static void add_sum(RafterTable *table, const char *name, RafterFigure seconds, RafterFigure total_seconds)
+static void list_dots(Listing *listing, const GPtrArray *rows, const char *name)
 {
-    rafter_table_add(table, name);
-    rafter_table_take(table, rafter_text_figure(seconds, "s"));
-    rafter_table_take(table, rafter_text_bare_percent(rafter_figure_divide(seconds, total_seconds)));
-    rafter_table_end_row(table);
+    const char *const headings[] = {_("Precision"), "GFLOP/s",  "FLOP/B",  _("Trips"),
+                                    _("Bound"),     _("Roof%"), _("Gain"), _("Note")};
+
+    start_table(listing, "orrolrrl", name);
+    add_headings(listing->table, headings, G_N_ELEMENTS(headings));
+    for (guint i = 0; i < rows->len; i++)
+        add_dot(listing, ROW(rows, i));
 }
 
-static void add_sums(RafterTable *table, const RafterAnalysis *analysis, const GPtrArray *rows)
+static void add_count(Listing *listing, RafterFigure figure, const char *unit)
+{
+    rafter_grid_take(listing->table, rafter_text_figure(figure, unit));
+    listing->has_estimates |= figure.origin == RAFTER_ORIGIN_ESTIMATED;
+}
+
+static void add_counts(Listing *listing, const RafterVerdict *row)
+{
+    const RafterCounts *counts = &row->loop->counts;
+    gboolean lacks_flops = !rafter_figure_is_known(counts->flops);
+    gboolean lacks_bytes = !rafter_figure_is_known(counts->bytes[listing->level]);
+
+    start_row(listing, row);
+    add_count(listing, counts->flops, "");
+    add_count(listing, counts->intops, "");
+    add_count(listing, lacks_flops ? row->flops_per_second : (RafterFigure){0}, "");
+    rafter_grid_take(listing->table,
+                     rafter_text_bare_figure(lacks_bytes ? row->intensity[listing->level] : (RafterFigure){0}));
+    add_count(listing, counts->instructions, "");
+    for (RafterLevel level = 0; level < RAFTER_N_ROW_LEVELS; level++)
+        add_count(listing, counts->bytes[level], "B");
+    rafter_grid_take(listing->table, rafter_notes_add_row(listing->notes, row));
+    listing->has_estimates |= counts->seconds.origin == RAFTER_ORIGIN_ESTIMATED;
+}
+
+/* What rows without a dot do have. The bytes of other levels than the chart's give way to the names. */
+static void list_counts(Listing *listing, const GPtrArray *rows, const char *name)
+{
+    const char *const headings[] = {_("FLOPs"), _("INTOPs"), "FLOP/s", "FLOP/B", _("Instructions")};
+    g_autoptr(GString) columns = g_string_new("rrrro");
+
+    for (RafterLevel level = 0; level < RAFTER_N_ROW_LEVELS; level++)
+        g_string_append_c(columns, level == listing->level ? 'r' : 'o');
+    start_table(listing, g_string_append_c(columns, 'l')->str, name);
+    add_headings(listing->table, headings, G_N_ELEMENTS(headings));
+    for (RafterLevel level = 0; level < RAFTER_N_ROW_LEVELS; level++)
+        rafter_grid_add(listing->table, rafter_level_name(level));
+    rafter_grid_add(listing->table, _("Note"));
+    for (guint i = 0; i < rows->len; i++)
+        add_counts(listing, ROW(rows, i));
+}
+
+static void add_sum(RafterGrid *table, const char *name, RafterFigure seconds, RafterFigure total_seconds)
+{
+    rafter_grid_add(table, name);
+    rafter_grid_take(table, rafter_text_figure(seconds, "s"));
+    rafter_grid_take(table, rafter_text_bare_percent(rafter_figure_divide(seconds, total_seconds)));
+    rafter_grid_end_row(table);
+}
+
+static void add_sums(RafterGrid *table, const RafterAnalysis *analysis, const GPtrArray *rows)
 {
     RafterFigure total = rafter_profile_total(rafter_analysis_get_profile(analysis)).seconds;
     RafterFigure rest = {0};
@@ -262,69 +274,91 @@ static void add_sums(RafterTable *table, const RafterAnalysis *analysis, const G
 
         add_sum(table, name, rest, total);
     }
-    add_sum(table, _("Total"), total, total);
+    if (rafter_figure_is_known(total) && rafter_analysis_get_n_rows(analysis) > 1)
+        add_sum(table, _("Total"), total, total);
 }
 
 static void print_notes(const Listing *listing, GString *text)
 {
-    for (guint i = 0; i < listing->notes->len; i++) {
-        g_autofree char *label = g_strdup_printf("%u", i + 1);
-
-        rafter_report_paragraph(text, label, NOTE_INDENT, g_ptr_array_index(listing->notes, i));
-    }
+    rafter_notes_print(listing->notes, text);
     if (listing->has_few_samples) {
         g_autofree char *note = g_strdup_printf(
             _("Fewer than %d samples: the time, and all that follows from it, is rough."), RAFTER_FEW_SAMPLES);
 
-        rafter_report_paragraph(text, "?", NOTE_INDENT, note);
+        rafter_report_paragraph(text, "?", RAFTER_NOTE_INDENT, note);
     }
     if (listing->has_estimates)
-        rafter_report_paragraph(text, "~", NOTE_INDENT, _("An estimate."));
+        rafter_report_paragraph(text, "~", RAFTER_NOTE_INDENT, _("An estimate."));
 }
 
-static void print_legend(const Listing *listing, GString *text)
+static void add_sentence(GString *legend, gboolean applies, const char *sentence)
+{
+    if (applies)
+        g_string_append_printf(legend, "%s%s", legend->len > 0 ? " " : "", sentence);
+}
+
+static void print_legend(const Listing *listing, gboolean crowded, GString *text)
 {
     g_autoptr(GString) legend = g_string_new(NULL);
+    g_autofree char *level = g_strdup_printf(_("FLOP/B uses the bytes at %s."), rafter_level_name(listing->level));
 
-    g_string_printf(legend, _("Figures leave out inner loops and callees. FLOP/B uses the bytes at %s."),
-                    rafter_level_name(listing->level));
-    if (listing->shows_threads)
-        g_string_append_printf(legend, " %s", _("Thr is how many threads ran a row at once."));
-    if (listing->has_trips && rafter_table_is_crowded(listing->table))
-        g_string_append_printf(legend, " %s", _("For trip counts and full names, add “--format csv”."));
-    else if (listing->has_trips)
-        g_string_append_printf(legend, " %s", _("Trips are iterations of the machine code for each entry."));
-    if (listing->has_verdicts) /* xgettext:no-c-format */
-        g_string_append_printf(legend, " %s",
-                               _("Roof% is how much of its roof a row reaches, and Gain the most that reaching it "
-                                 "could save."));
-    if (listing->has_mixed)
-        g_string_append_printf(legend, " %s", _("“Mixed” means that a slower memory level could be the limit."));
-    rafter_report_paragraph(text, "", 0, legend->str);
+    add_sentence(legend, listing->has_self_figures, _("Figures leave out inner loops and callees."));
+    add_sentence(legend, listing->shows_calls,
+                 listing->has_kernels ? _("Calls are a kernel’s launches, and its figures are sums over them.")
+                                      : _("Figures are sums over a row’s calls."));
+    add_sentence(legend, listing->shows_intensity, level);
+    add_sentence(legend, listing->shows_threads, _("Thr is how many threads ran a row at once."));
+    add_sentence(legend, listing->has_trips,
+                 crowded ? _("For trip counts and full names, add “--format csv”.")
+                         : _("Trips are iterations of the machine code for each entry."));
+    add_sentence(legend, !listing->has_trips && listing->is_import && crowded,
+                 _("For full names and more figures, add “--format csv”."));
+    /* xgettext:no-c-format */
+    add_sentence(legend, listing->has_gains,
+                 _("Roof% is how much of its roof a row reaches, and Gain the most that reaching it could save."));
+    /* xgettext:no-c-format */
+    add_sentence(legend, listing->has_verdicts && !listing->has_gains,
+                 _("Roof% is how much of its roof a row reaches."));
+    add_sentence(legend, listing->has_mixed, _("“Mixed” means that a slower memory level could be the limit."));
+    if (legend->len > 0)
+        rafter_report_paragraph(text, "", 0, legend->str);
+}
+
+/* Returns whether it was crowded. */
+static gboolean finish_table(Listing *listing, GString *text)
+{
+    g_autoptr(RafterGrid) table = g_steal_pointer(&listing->table);
+
+    rafter_grid_print(table, g_string_append_c(text, '\n'));
+    return rafter_grid_is_crowded(table);
 }
 
 void rafter_report_rows(const RafterReport *report, const GPtrArray *rows, GString *text)
 {
-    g_autoptr(RafterTable) table = rafter_grid_new("nrrrrrolrrl");
-    g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GHashTable) note_numbers = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) ambiguous_names = find_ambiguous_names(rows);
+    g_autoptr(RafterNotes) notes = rafter_notes_new(rows, report->all);
+    g_autoptr(GPtrArray) dots = g_ptr_array_new();
+    g_autoptr(GPtrArray) others = g_ptr_array_new();
+    const char *name = name_kind(rows, report->grouping);
+    gboolean crowded = FALSE;
     Listing listing = {
-        .table = table,
         .notes = notes,
-        .note_numbers = note_numbers,
-        .ambiguous_names = ambiguous_names,
-        .level = choose_level(rows),
-        .shows_threads = has_threaded_row(rows),
+        .level = rafter_dots_choose_level(report->analysis),
+        .is_import = rafter_analysis_get_profile(report->analysis)->sources != NULL,
     };
 
-    add_headings(&listing, report->grouping);
+    survey_rows(&listing, rows);
     for (guint i = 0; i < rows->len; i++)
-        add_row(&listing, ROW(rows, i));
-    add_sums(table, report->analysis, rows);
-    rafter_table_print(table, g_string_append_c(text, '\n'));
+        g_ptr_array_add(listing.is_import && ROW(rows, i)->not_plotted != NULL ? others : dots, rows->pdata[i]);
+    if (dots->len > 0)
+        list_dots(&listing, dots, name);
+    if (dots->len > 0 && others->len > 0)
+        crowded = finish_table(&listing, text);
+    if (others->len > 0)
+        list_counts(&listing, others, dots->len > 0 ? _("Without a dot") : name);
+    add_sums(listing.table, report->analysis, rows);
+    crowded |= finish_table(&listing, text);
 
     g_string_append_c(text, '\n');
     print_notes(&listing, text);
-    print_legend(&listing, text);
+    print_legend(&listing, crowded, text);
 }

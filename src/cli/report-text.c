@@ -4,12 +4,14 @@
 #include "cli/report-layout.h"
 #include "cli/report-machine.h"
 #include "cli/report-rows.h"
+#include "model/row-text.h"
 #include "model/text.h"
 
 #include <glib/gi18n-lib.h>
 #include <string.h>
 
 #define INDENT 10
+#define MOST_SOURCES 12
 #define COMMAND_WIDTH (2 * (RAFTER_REPORT_WIDTH - INDENT))
 
 static void print_field(GString *text, const char *label, const char *value)
@@ -75,6 +77,46 @@ static void print_work(GString *text, const RafterProfile *profile)
     print_field(text, _("Work"), list->str);
 }
 
+/* A recording's stray FLOPs of other precisions would only distract. */
+static void print_precisions(GString *text, const RafterProfile *profile)
+{
+    g_autoptr(RafterLoop) sum = rafter_loop_new(RAFTER_LOOP_KIND_PROGRAM);
+
+    sum->counts = rafter_profile_total(profile);
+    for (guint i = 0; profile->run == NULL && i < profile->loops->len; i++) {
+        const GArray *mix = ((const RafterLoop *)g_ptr_array_index(profile->loops, i))->mix;
+
+        for (guint j = 0; mix != NULL && j < mix->len; j++) {
+            RafterMixEntry entry = g_array_index(mix, RafterMixEntry, j);
+
+            entry.lanes = 0;
+            rafter_loop_add_mix(sum, &entry);
+        }
+    }
+
+    g_autofree char *precisions = rafter_row_text_precisions(sum);
+    print_field(text, _("FLOPs"), precisions);
+}
+
+/* "a.csv, b.csv (Nsight Compute), c.txt (STREAM)" */
+static void print_sources(GString *text, const GArray *sources)
+{
+    guint count = MIN(sources->len, MOST_SOURCES);
+    g_autoptr(GString) list = g_string_new(NULL);
+
+    for (guint i = 0; i < count; i++) {
+        const RafterSource *source = &g_array_index(sources, RafterSource, i);
+
+        g_string_append_printf(list, "%s%s", i > 0 ? ", " : "", source->file);
+        if (i + 1 == count || g_strcmp0(source->title, source[1].title) != 0)
+            g_string_append_printf(list, " (%s)", source->title);
+    }
+    if (count < sources->len)
+        g_string_append_printf(list, ngettext(" and %u more", " and %u more", sources->len - count),
+                               sources->len - count);
+    print_field(text, _("From"), list->str);
+}
+
 static void print_machine(GString *text, const RafterMachine *machine, gboolean in_full)
 {
     g_autofree char *name = machine->name != NULL && machine->architecture != NULL
@@ -96,6 +138,9 @@ static void print_header(GString *text, const RafterProfile *profile, gboolean i
 
     if (run != NULL)
         print_command(text, run->command);
+    print_field(text, _("Program"), profile->program);
+    if (profile->sources != NULL)
+        print_sources(text, profile->sources);
     if (run != NULL && run->exit_status != 0) {
         g_autofree char *status = g_strdup_printf(_("The program ended with status %d."), run->exit_status);
 
@@ -105,6 +150,7 @@ static void print_header(GString *text, const RafterProfile *profile, gboolean i
     if (run != NULL)
         print_times(text, run);
     print_work(text, profile);
+    print_precisions(text, profile);
 }
 
 static void print_warnings(GString *text, const GPtrArray *warnings)
@@ -113,12 +159,24 @@ static void print_warnings(GString *text, const GPtrArray *warnings)
         g_autofree char *description = rafter_warning_describe(g_ptr_array_index(warnings, i));
 
         print_field(text, _("Warning"), description);
+        rafter_report_command(text, INDENT + 2, g_ptr_array_index(warnings, i));
     }
 }
 
 static void print_remark(GString *text, const char *remark)
 {
     rafter_report_paragraph(g_string_append_c(text, '\n'), "", 0, remark);
+}
+
+static void advise_on_roofs(GString *text, const RafterProfile *profile)
+{
+    if (rafter_warnings_find(profile->warnings, RAFTER_WARNING_MISSING_ROOFS) != NULL)
+        return;
+    if (rafter_profile_has_kernels(profile))
+        print_remark(text, _("There are no roofs. Add a file that has those of this GPU with “--machine FILE”."));
+    else
+        print_remark(text,
+                     _("There are no roofs. Measure them with “rafter probe -o FILE”, and add “--machine FILE”."));
 }
 
 void rafter_report_text(const RafterReport *report, GString *text)
@@ -130,13 +188,12 @@ void rafter_report_text(const RafterReport *report, GString *text)
     print_header(text, profile, in_full);
     if (in_full) {
         rafter_report_caches(profile->machine, text);
-        rafter_report_all_roofs(profile->machine, text);
+        rafter_report_all_roofs(profile->machine, report->all, text);
     } else {
         rafter_report_roofs_of_rows(report->analysis, rows, text);
     }
     if (profile->machine->roofs->len == 0)
-        print_remark(text,
-                     _("There are no roofs. Measure them with “rafter probe -o FILE”, and add “--machine FILE”."));
+        advise_on_roofs(text, profile);
 
     if (rows->len > 0)
         rafter_report_rows(report, rows, text);

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define UNKNOWN_TEXT "–"
 #define REPLACEMENT_CHARACTER 0xFFFD
 
 /* Rounds to three significant digits, and gives the power of ten of the first. */
@@ -21,7 +20,7 @@ static double round_to_three_digits(double value, int *exponent)
 char *rafter_text_number(double value)
 {
     if (!isfinite(value))
-        return g_strdup(UNKNOWN_TEXT);
+        return g_strdup(RAFTER_TEXT_UNKNOWN);
     if (value == 0)
         return g_strdup("0");
 
@@ -37,7 +36,7 @@ char *rafter_text_quantity(double value, const char *unit)
     int exponent = 0;
 
     if (!isfinite(value))
-        return g_strdup(UNKNOWN_TEXT);
+        return g_strdup(RAFTER_TEXT_UNKNOWN);
 
     double rounded = round_to_three_digits(value, &exponent);
     int index = CLAMP((int)floor(exponent / 3.0) + unprefixed, 0, (int)G_N_ELEMENTS(prefixes) - 1);
@@ -53,7 +52,7 @@ static const char *estimate_mark(RafterFigure figure)
 char *rafter_text_figure(RafterFigure figure, const char *unit)
 {
     if (!rafter_figure_is_known(figure))
-        return g_strdup(UNKNOWN_TEXT);
+        return g_strdup(RAFTER_TEXT_UNKNOWN);
 
     g_autofree char *quantity = rafter_text_quantity(figure.value, unit);
     return g_strconcat(estimate_mark(figure), quantity, NULL);
@@ -75,7 +74,7 @@ char *rafter_text_bare_figure(RafterFigure figure)
 char *rafter_text_bare_percent(RafterFigure fraction)
 {
     if (!rafter_figure_is_known(fraction))
-        return g_strdup(UNKNOWN_TEXT);
+        return g_strdup(RAFTER_TEXT_UNKNOWN);
 
     double percent = 100 * fraction.value;
     gboolean tiny = percent > 0 && percent < 0.05;

@@ -3,6 +3,8 @@
 
 #include "model/figure.h"
 
+#define RAFTER_TEXT_UNKNOWN "–"
+
 /* Three significant digits, in the user's locale and without an exponent: "0.0834", "12.5", "1230". */
 char *rafter_text_number(double value);
 

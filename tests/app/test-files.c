@@ -52,9 +52,55 @@ static void test_open(Driver *driver)
     g_assert_null(driver_find_label(driver->window, "The machine was busy."));
 }
 
+static void open_two(Driver *driver, const char *first, const char *second)
+{
+    g_autoptr(GFile) first_file = g_file_new_for_path(first);
+    g_autoptr(GFile) second_file = g_file_new_for_path(second);
+    rafter_window_open_together(driver->window, (GFile *const[]){first_file, second_file}, 2);
+}
+
+static void test_files_combine(Driver *driver)
+{
+    open_two(driver, test_scratch_write(driver->scratch, "table.csv", "name,DRAM intensity,GFLOP/s\nstencil,0.5,5\n"),
+             driver_save(driver, "node.rafter", profile_of_machine()));
+    driver_wait_for(driver_find_label(driver->table, "stencil"));
+    g_assert_cmpstr(gtk_window_get_title(GTK_WINDOW(driver->window)), ==, "table.csv and 1 more file");
+    g_assert_nonnull(driver_find_label(driver->table, "Memory (DRAM)"));
+    g_assert_null(driver_find_label(driver->table, "Gain"));
+}
+
+static void test_recordings_open_apart(Driver *driver)
+{
+    open_two(driver, driver_save(driver, "before", profile_of_solver()),
+             driver_save(driver, "after", profile_of_solver()));
+    driver_wait_for(driver_find_label(driver->window, "before") && driver_find_label(NULL, "after"));
+
+    GtkRoot *other = gtk_widget_get_root(driver_find_label(NULL, "after"));
+    g_assert_true(other != GTK_ROOT(driver->window));
+    gtk_window_destroy(GTK_WINDOW(other));
+}
+
+static void test_command_can_be_copied(Driver *driver)
+{
+    RafterProfile *profile = profile_of_solver();
+    rafter_warnings_add(&profile->warnings, "missing-time", "No time.")->command = g_strdup("make\ntime ./a <in");
+    driver_show(driver, profile);
+
+    GtkWidget *label = driver_find_label(driver->window, "make\ntime ./a <in");
+    g_assert_true(gtk_label_get_selectable(GTK_LABEL(label)));
+    g_signal_emit_by_name(gtk_widget_get_prev_sibling(label), "clicked");
+
+    g_auto(GValue) copied = G_VALUE_INIT;
+    g_value_init(&copied, G_TYPE_STRING);
+    g_assert_true(
+        gdk_content_provider_get_value(gdk_clipboard_get_content(gtk_widget_get_clipboard(label)), &copied, NULL));
+    g_assert_cmpstr(g_value_get_string(&copied), ==, "make\ntime ./a <in");
+}
+
 static gboolean is_ready_to_open(GtkWindow *dialog, GFile *file)
 {
-    g_autoptr(GFile) offered = gtk_file_chooser_get_file(GTK_FILE_CHOOSER(dialog));
+    g_autoptr(GListModel) selection = gtk_file_chooser_get_files(GTK_FILE_CHOOSER(dialog));
+    g_autoptr(GFile) offered = g_list_model_get_item(selection, 0);
     return offered && g_file_equal(offered, file) && gtk_widget_is_sensitive(gtk_window_get_default_widget(dialog));
 }
 
@@ -62,10 +108,10 @@ static void test_open_dialog(Driver *driver)
 {
     g_autoptr(GFile) file = g_file_new_for_path(driver_save(driver, "chosen.rafter", profile_of_solver()));
     driver_xdotool("key ctrl+o");
-    driver_wait_for(driver_find_label(NULL, "Rafter profiles"));
+    driver_wait_for(driver_find_label(NULL, "All files"));
 
     /* Typing the path would race with the dialog's completion of it. */
-    GtkWindow *dialog = GTK_WINDOW(gtk_widget_get_root(driver_find_label(NULL, "Rafter profiles")));
+    GtkWindow *dialog = GTK_WINDOW(gtk_widget_get_root(driver_find_label(NULL, "All files")));
     driver_await_window("Open.a.Profile");
     driver_xdotool("key ctrl+l");
     driver_wait_for(GTK_IS_EDITABLE(gtk_window_get_focus(dialog)));
@@ -133,6 +179,9 @@ int main(int argc, char **argv)
     driver_add_test("/window/every-template-loads", test_every_template_loads);
     driver_add_test("/window/style-sheet-parses", test_style_sheet_parses);
     driver_add_test("/window/open", test_open);
+    driver_add_test("/window/files-combine", test_files_combine);
+    driver_add_test("/window/recordings-open-apart", test_recordings_open_apart);
+    driver_add_test("/window/command-can-be-copied", test_command_can_be_copied);
     driver_add_test("/window/open-dialog", test_open_dialog);
     driver_add_test("/window/error-page", test_error_page);
     driver_add_test("/window/error-keeps-document", test_error_keeps_document);

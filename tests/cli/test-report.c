@@ -176,6 +176,98 @@ static void test_trips_beside_short_names(void)
     assert_matches(text, " Trips .*\\nf \\(a.c:3\\) .* 2.50 M ");
 }
 
+#define IMPORT(members)                                                                                                \
+    PROFILE("\"program\": \"solver\", \"sources\": [{\"file\": \"a.csv\", \"format\": \"x\", \"title\": "              \
+            "\"Tool\"}], " members)
+#define LONG_COMMAND                                                                                                   \
+    "tool --metrics first_metric,second_metric,third_metric,fourth_metric,fifth_metric --output 'a b.csv' ./solver"
+#define TENSOR_KERNEL                                                                                                  \
+    "{\"kind\": \"kernel\", \"name\": \"void gemm<8>(float*)\", \"seconds\": 2, \"calls\": 12, \"flops\": 4e12, "      \
+    "\"bytes\": {\"L1\": 4e12, \"DRAM\": 1e12, \"shared\": 5}, \"total\": {\"flops\": 5e12}, "                         \
+    "\"mix\": [{\"precision\": \"fp16\", \"operation\": \"matrix\", \"operations\": 4e12}]}"
+#define COPY_KERNEL                                                                                                    \
+    "{\"kind\": \"kernel\", \"name\": \"copy\", \"bytes\": {\"DRAM\": 3e9}, "                                          \
+    "\"metrics\": [{\"name\": \"warps\", \"value\": 64}]}"
+#define NO_ROOFS "{\"code\": \"missing-roofs\", \"message\": \"No roofs.\", \"command\": \"make\\n" LONG_COMMAND "\"}"
+#define KERNELS IMPORT("\"warnings\": [" NO_ROOFS "], \"loops\": [" TENSOR_KERNEL "," COPY_KERNEL "]")
+
+static void test_imported_text(void)
+{
+    g_autoptr(TestScratch) scratch = test_scratch_new();
+    const char *path = test_scratch_write(scratch, "kernels", KERNELS);
+    const char *bare = test_scratch_write(scratch, "bare", IMPORT("\"loops\": [" COPY_KERNEL "]"));
+    g_autofree char *text = assert_done(test_run_rafter(scratch, "report", path));
+    g_autofree char *bare_text = assert_done(test_run_rafter(scratch, "report", bare));
+
+    assert_matches(text, "^Program +solver\\nFrom +a.csv \\(Tool\\)$");
+    assert_matches(text, "^gemm +2.00 s +100 +12 +FP16 tensor +2000 +4.00 +1$");
+    assert_matches(text, "^Without a dot .*DRAM +Note\\ncopy .* 3.00 GB +2,3$");
+    assert_matches(text, "^3 +Other counts: warps 64.$");
+    assert_matches(text, "^Warning +No roofs.\\n +make\\n +" LONG_COMMAND "$");
+    g_assert_null(strstr(text, "--machine"));
+    assert_matches(bare_text, "^copy +3.00 GB +1,2$");
+    g_assert_null(strstr(bare_text, "rafter probe"));
+}
+
+static void assert_field(const char *csv, const char *heading, const char *expected)
+{
+    g_auto(GStrv) lines = g_strsplit(csv, "\r\n", -1);
+    g_auto(GStrv) headings = g_strsplit(lines[0], ",", -1);
+    g_auto(GStrv) fields = g_strsplit(lines[1], ",", -1);
+    guint column = 0;
+
+    while (headings[column] != NULL && !g_str_equal(headings[column], heading))
+        column++;
+    g_assert_cmpuint(g_strv_length(fields), ==, g_strv_length(headings));
+    g_assert_cmpstr(fields[column], ==, expected);
+}
+
+static void test_imported_data(void)
+{
+    g_autoptr(TestScratch) scratch = test_scratch_new();
+    const char *path = test_scratch_write(scratch, "kernels", KERNELS);
+    g_autoptr(JsonObject) report = take_json(test_run_rafter(scratch, "report", path, "--format", "json"));
+    g_autoptr(TestResult) csv = test_run_rafter(scratch, "report", path, "--format", "csv");
+    JsonObject *gemm = element(report, "loops", 0);
+
+    g_assert_cmpstr(json_object_get_string_member(report, "program"), ==, "solver");
+    g_assert_cmpstr(json_object_get_string_member(element(report, "sources", 0), "title"), ==, "Tool");
+    g_assert_cmpstr(json_object_get_string_member(element(report, "warnings", 0), "command"), ==,
+                    "make\n" LONG_COMMAND);
+    g_assert_cmpint(json_object_get_int_member(gemm, "calls"), ==, 12);
+    g_assert_cmpint(json_object_get_int_member(json_object_get_object_member(gemm, "total"), "flops"), ==,
+                    5000000000000);
+    g_assert_cmpint(json_object_get_int_member(element(element(report, "loops", 1), "metrics", 0), "value"), ==, 64);
+
+    test_assert_contains(csv->output, ",bytes.L3,bytes.DRAM,bytes_written.L1,");
+    test_assert_contains(csv->output, ",id,parent_id,bytes.L4,");
+    g_assert_null(strstr(csv->output, ".other"));
+    assert_field(csv->output, "calls", "12");
+    assert_field(csv->output, "bytes.shared", "5");
+    assert_field(csv->output, "matrix_flops.fp16", "4000000000000");
+    assert_field(csv->output, "flops.fp16", "");
+    test_assert_contains(csv->errors, "\n    " LONG_COMMAND "\n");
+}
+
+static void test_many_thread_counts(void)
+{
+    g_autoptr(TestScratch) scratch = test_scratch_new();
+    g_autoptr(GString) file = g_string_new("{\"format\": \"rafter\", \"version\": 1, \"machine\": {\"roofs\": [");
+
+    for (guint i = 0; i < 16; i++)
+        g_string_append_printf(file,
+                               "%s{\"name\": \"L1\", \"kind\": \"memory\", \"level\": \"L1\", \"threads\": %u, "
+                               "\"packages\": %u, \"value\": %ue9}",
+                               i > 0 ? "," : "", i / 2 + 1, i % 2 + 1, i + 1);
+
+    const char *path = test_scratch_write(scratch, "roofs", g_string_append(file, "]}}")->str);
+    g_autofree char *text = assert_done(test_run_rafter(scratch, "report", path));
+    g_autofree char *all = assert_done(test_run_rafter(scratch, "report", path, "--all"));
+    assert_matches(text, "^Roof +1 thread +8 threads\\nL1 +2.00 GB/s +16.0 GB/s$");
+    test_assert_contains(text, "6 other numbers of threads");
+    assert_matches(all, "^Roof +1 thread, 1 package +1 thread, 2 packages .*\\nL1 +1.00 GB/s +2.00 GB/s ");
+}
+
 static void test_json(void)
 {
     g_autoptr(TestScratch) scratch = test_scratch_new();
@@ -347,6 +439,9 @@ int main(int argc, char **argv)
     g_test_add_func("/report/brief-run", test_brief_run);
     g_test_add_func("/report/template-instances", test_template_instances);
     g_test_add_func("/report/trips-beside-short-names", test_trips_beside_short_names);
+    g_test_add_func("/report/imported-text", test_imported_text);
+    g_test_add_func("/report/imported-data", test_imported_data);
+    g_test_add_func("/report/many-thread-counts", test_many_thread_counts);
     g_test_add_func("/report/json", test_json);
     g_test_add_func("/report/functions-add-up", test_functions_add_up);
     g_test_add_func("/report/csv", test_csv);
