@@ -241,6 +241,25 @@ static void unify_line_ends(GString *text)
     g_string_truncate(text, to - text->str);
 }
 
+/* A terminal's log keeps the sequences that coloured it: escape, "[", digits and semicolons, and a letter. */
+static void drop_colours(GString *text)
+{
+    const char *end = text->str + text->len;
+    char *to = memchr(text->str, '\033', text->len);
+    if (to == NULL)
+        return;
+
+    for (const char *from = to; from < end;) {
+        const char *letter = from[0] == '\033' && from[1] == '[' ? from + 2 + strspn(from + 2, "0123456789;?") : NULL;
+
+        if (letter != NULL && g_ascii_isalpha(*letter))
+            from = letter + 1;
+        else
+            *to++ = *from++;
+    }
+    g_string_truncate(text, to - text->str);
+}
+
 void rafter_contents_normalise(GString **text)
 {
     if (!is_utf8(*text) && !convert(text, "WINDOWS-1252")) {
@@ -248,5 +267,6 @@ void rafter_contents_normalise(GString **text)
 
         g_string_assign(*text, valid);
     }
+    drop_colours(*text);
     unify_line_ends(*text);
 }

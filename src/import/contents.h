@@ -10,5 +10,6 @@ GString *rafter_contents_read(const char *path, const char *name, GCancellable *
  * to get text from those it knows. */
 gboolean rafter_contents_unpack(GString **text, const char *name, GCancellable *cancellable, GError **error);
 
-/* Makes unpacked text valid UTF-8, from Windows-1252 if need be, with \n for every line end. */
+/* Makes unpacked text valid UTF-8, from Windows-1252 if need be, with \n for every line end and without a terminal's
+ * colours. */
 void rafter_contents_normalise(GString **text);

@@ -176,12 +176,18 @@ static gboolean read_row(RafterTable *table)
     return TRUE;
 }
 
+/* Text that was pasted from a ticket or a chat ends with Markdown's. */
+static gboolean is_fence(const RafterTable *table)
+{
+    return table->cells.length == 1 && rafter_slice_starts(table->row, "```");
+}
+
 gboolean rafter_table_next(RafterTable *table)
 {
     while (table->rest.length > 0 && (table->reader == NULL || !rafter_reader_failed(table->reader))) {
         if (table->reader != NULL)
             table->reader->state->row_start = table->rest.data;
-        if (read_row(table) && table->cells.length > 0)
+        if (read_row(table) && table->cells.length > 0 && !is_fence(table))
             return TRUE;
     }
     table->cells.length = 0;

@@ -137,3 +137,50 @@ void test_check_close(const char *place, const char *what, RafterFigure figure, 
     if (!(fabs(figure.value - expected) <= (tolerance + 1e-14) * fabs(expected)))
         g_error("%s: %s is %.15g, not %.15g", place, what, figure.value, expected);
 }
+
+static int compare_paths(gconstpointer first, gconstpointer second)
+{
+    return strcmp(*(char *const *)first, *(char *const *)second);
+}
+
+GPtrArray *test_list_fixtures(void)
+{
+    GPtrArray *files = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+
+    g_ptr_array_add(paths, test_fixture_path(""));
+    for (guint i = 0; i < paths->len; i++) {
+        const char *path = g_ptr_array_index(paths, i);
+        g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+
+        if (folder == NULL)
+            g_ptr_array_add(files, g_strdup(path));
+        for (const char *name = NULL; folder != NULL && (name = g_dir_read_name(folder)) != NULL;)
+            g_ptr_array_add(paths, g_build_filename(path, name, NULL));
+    }
+    g_ptr_array_sort(files, compare_paths);
+    return files;
+}
+
+GBytes *test_read_bytes(const char *path)
+{
+    g_autoptr(GError) error = NULL;
+    char *contents = NULL;
+    gsize length = 0;
+
+    g_file_get_contents(path, &contents, &length, &error);
+    g_assert_no_error(error);
+    return g_bytes_new_take(contents, length);
+}
+
+GBytes *test_gzip(GBytes *bytes)
+{
+    g_autoptr(GConverter) converter = G_CONVERTER(g_zlib_compressor_new(G_ZLIB_COMPRESSOR_FORMAT_GZIP, 1));
+    gsize room = 2 * g_bytes_get_size(bytes) + 100, taken = 0, made = 0;
+    char *packed = g_malloc(room);
+
+    g_assert_cmpint(g_converter_convert(converter, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), packed, room,
+                                        G_CONVERTER_INPUT_AT_END, &taken, &made, NULL),
+                    ==, G_CONVERTER_FINISHED);
+    return g_bytes_new_take(packed, made);
+}

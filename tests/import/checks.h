@@ -47,3 +47,9 @@ void test_check_close(const char *place, const char *what, RafterFigure figure, 
 #define test_assert_close(value, expected, tolerance)                                                                  \
     test_check_close(G_STRLOC, #value, rafter_figure_measured(value), expected, tolerance)
 #define test_assert_unknown(figure) g_assert_false(rafter_figure_is_known(figure))
+
+/* The paths of all files in tests/import/fixtures, sorted. */
+GPtrArray *test_list_fixtures(void);
+
+GBytes *test_read_bytes(const char *path);
+GBytes *test_gzip(GBytes *bytes);

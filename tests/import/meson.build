@@ -21,6 +21,12 @@ import_tests = [
   'stream',
 
   # Plain tables, and what all formats share
+  'contents',
+  'fixtures',
+  'join',
+  'number',
+  'spreadsheet',
+  'table',
 ]
 
 foreach name : import_tests
@@ -40,3 +46,5 @@ benchmark('import-ncu',
   timeout: 600,
   verbose: true,
 )
+
+subdir('fuzz')

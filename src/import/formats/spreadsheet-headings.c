@@ -165,7 +165,10 @@ RafterHeading rafter_heading_parse(RafterSlice text)
     if (text.length > MOST_HEADING_BYTES)
         return other;
 
-    g_autoptr(GString) plain = spell_plainly(text);
+    /* East Asian keyboards type brackets and letters of their own. */
+    g_autofree char *narrow =
+        text.length > 0 ? g_utf8_normalize(text.data, (gssize)text.length, G_NORMALIZE_NFKC) : NULL;
+    g_autoptr(GString) plain = spell_plainly(rafter_slice_of(narrow));
     RafterSlice rest = rafter_slice_of(plain->str), word;
     while (rafter_slice_next_word(&rest, &word)) {
         if (!add_word(&heading, &unit, word))

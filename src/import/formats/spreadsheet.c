@@ -334,7 +334,8 @@ static void read_row(Sheet *sheet)
 
     check_agreement(row, rate, rafter_figure_divide(flops, seconds));
     row->counts.seconds = first_known(seconds, rafter_figure_divide(flops, rate));
-    row->threads = rafter_reader_uint(sheet->reader, get_cell(sheet, RAFTER_HEADING_THREADS));
+    if (!is_sum)
+        row->threads = rafter_reader_uint(sheet->reader, get_cell(sheet, RAFTER_HEADING_THREADS));
     flops = first_known(flops, multiply(rate, seconds));
 
     RafterPrecision precision = read_precision(sheet);
@@ -387,6 +388,33 @@ static void check_cells(Sheet *sheet)
                            cells, columns, separator);
 }
 
+/* Where a figure is missing, it may well stand under a heading that Rafter does not know. */
+static void warn_of_ignored_columns(const Sheet *sheet)
+{
+    const int most_named = 8;
+    const gboolean *has = sheet->layout.has;
+    gboolean has_rate = has[RAFTER_HEADING_RATE] || (has[RAFTER_HEADING_FLOPS] && has[RAFTER_HEADING_SECONDS]);
+    gboolean has_traffic = has[RAFTER_HEADING_INTENSITY] || has[RAFTER_HEADING_BANDWIDTH] ||
+                           has[RAFTER_HEADING_BYTES] ||
+                           (has[RAFTER_HEADING_BYTES_READ] && has[RAFTER_HEADING_BYTES_WRITTEN]);
+    g_autoptr(GString) names = g_string_new(NULL);
+    int named = 0;
+
+    for (int i = 0; !(has_rate && has_traffic) && i < rafter_table_n_columns(sheet->table) && named < most_named; i++) {
+        RafterSlice heading = rafter_table_heading(sheet->table, i);
+
+        if (heading.length > 0 && rafter_heading_parse(heading).kind == RAFTER_HEADING_OTHER &&
+            i + 1 != sheet->layout.columns[RAFTER_HEADING_NAME][NO_LEVEL].number)
+            g_string_append_printf(names, "%s%s", named++ > 0 ? ", " : "", quote_heading(sheet, i + 1));
+    }
+    if (named > 0)
+        rafter_reader_warn(
+            sheet->reader, "columns-ignored",
+            N_("Some columns were ignored. Rafter knows headings such as “intensity”, “GFLOP/s”, “FLOPs”, "
+               "“bytes” and “time (s)”."))
+            ->detail = g_strdup(names->str);
+}
+
 static void read_sheet(RafterReader *reader)
 {
     char separator = ',';
@@ -397,6 +425,7 @@ static void read_sheet(RafterReader *reader)
     /* Where the comma is the decimal mark, spreadsheets separate cells with something else. */
     reader->expects_point = separator == ',';
     read_header(&sheet);
+    warn_of_ignored_columns(&sheet);
     while (rafter_table_next(table)) {
         if (is_decoration(rafter_table_row(table)) || rafter_table_repeats_header(table) ||
             (reader->profile->loops->len == 0 && take_units(&sheet)))
