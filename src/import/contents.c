@@ -260,6 +260,27 @@ static void drop_colours(GString *text)
     g_string_truncate(text, to - text->str);
 }
 
+/* Text that was copied from a web page has no-break spaces for blanks. One between digits groups them, and stays. */
+static void unify_spaces(GString *text)
+{
+    const char *end = text->str + text->len;
+    char *to = strstr(text->str, "\u00A0");
+    if (to == NULL)
+        return;
+
+    for (const char *from = to; from < end;) {
+        gboolean is_space = from[0] == '\xC2' && from[1] == '\xA0';
+
+        if (is_space && !(to > text->str && g_ascii_isdigit(to[-1]) && g_ascii_isdigit(from[2]))) {
+            *to++ = ' ';
+            from += 2;
+        } else {
+            *to++ = *from++;
+        }
+    }
+    g_string_truncate(text, to - text->str);
+}
+
 void rafter_contents_normalise(GString **text)
 {
     if (!is_utf8(*text) && !convert(text, "WINDOWS-1252")) {
@@ -268,5 +289,6 @@ void rafter_contents_normalise(GString **text)
         g_string_assign(*text, valid);
     }
     drop_colours(*text);
+    unify_spaces(*text);
     unify_line_ends(*text);
 }

@@ -153,7 +153,7 @@ guint rafter_reader_pick(RafterReader *reader, const GPtrArray *names, guint pre
     RafterWarning *warning = rafter_reader_warn(
         reader, "several-choices", N_("The file holds several devices or runs. One was read; --pick chooses another."));
     if (warning->detail == NULL)
-        warning->detail = g_strdup_printf("read %u of %s", chosen + 1, choices);
+        warning->detail = g_strdup_printf("--pick %u; the choices are %s", chosen + 1, choices);
     return chosen;
 }
 

@@ -84,12 +84,19 @@ gboolean rafter_profile_has_kernels(const RafterProfile *profile)
 
 RafterCounts rafter_profile_total(const RafterProfile *profile)
 {
-    RafterCounts total = {0};
+    RafterCounts total = {0}, of_parts = {0};
 
     for (guint i = 0; i < profile->loops->len; i++) {
         const RafterLoop *loop = g_ptr_array_index(profile->loops, i);
 
-        rafter_counts_accumulate(&total, &loop->counts);
+        rafter_counts_accumulate(loop->kind == RAFTER_LOOP_KIND_PROGRAM ? &total : &of_parts, &loop->counts);
+    }
+
+    /* RafterCounts holds nothing but figures. */
+    RafterFigure *figures = (RafterFigure *)&total;
+    for (gsize i = 0; i < sizeof total / sizeof *figures; i++) {
+        if (!rafter_figure_is_known(figures[i]))
+            figures[i] = ((const RafterFigure *)&of_parts)[i];
     }
     return total;
 }

@@ -56,5 +56,6 @@ gboolean rafter_profile_has_program(const RafterProfile *profile);
 /* Whether any row ran on a GPU. */
 gboolean rafter_profile_has_kernels(const RafterProfile *profile);
 
-/* The sums of the rows that know each figure; a figure that no row knows stays unknown. */
+/* The sums of the rows that know each figure; a figure that no row knows stays unknown. Rows of a whole program
+ * include the others, so for the figures that they know, only they count. */
 RafterCounts rafter_profile_total(const RafterProfile *profile);

@@ -35,6 +35,8 @@ static void test_encodings(void)
     assert_reads(BYTES("name,FLOP\r\r\ncaf\xC3\xA9,5\r\r\n"));
     assert_reads(BYTES("\033[1mname,FLOP\033[0m\ncaf\xC3\xA9,\033[1;32m5\033[0m\n"));
 
+    assert_reads(BYTES("name,FLOP\u00A0count\ncaf\xC3\xA9,\u00A05\n"));
+
     g_autofree char *latin = g_convert(TABLE, -1, "WINDOWS-1252", "UTF-8", NULL, NULL, NULL);
     if (latin != NULL)
         assert_reads(g_bytes_new(latin, strlen(latin)));

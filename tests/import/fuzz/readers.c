@@ -38,9 +38,8 @@ static void check_table(RafterSlice text, char separator)
 static void check_javascript(RafterSlice text)
 {
     g_autofree char *copy = rafter_slice_dup(text);
-    g_autoptr(RafterJsonReader) json = rafter_json_reader_new(copy, text.length);
+    g_autoptr(RafterJsonReader) json = rafter_json_reader_new_lenient(copy, text.length);
 
-    rafter_json_reader_be_lenient(json);
     rafter_json_skip(json);
     rafter_json_finish(json);
 }
