@@ -22,3 +22,12 @@ test('cli-plot',
   suite: 'system',
   timeout: 120,
 )
+
+test('cli-import',
+  executable('test-import', 'test-import.c', link_with: import_checks, dependencies: [import_dep, support_dep]),
+  depends: rafter,
+  env: test_environment,
+  protocol: 'tap',
+  suite: 'system',
+  timeout: 120,
+)
