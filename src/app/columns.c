@@ -137,7 +137,7 @@ static RafterFigure share_of(RafterRow *row)
 
 static RafterFigure rate_of(RafterRow *row)
 {
-    return rafter_figure_scale(rafter_row_get_verdict(row)->flops_per_second, 1e-9);
+    return rafter_row_get_verdict(row)->flops_per_second;
 }
 
 static RafterFigure roof_fraction_of(RafterRow *row)
@@ -184,7 +184,7 @@ const RafterColumn rafter_columns[RAFTER_N_COLUMNS] = {
                              N_("At the memory level of the chart’s dots; without dots, at one that most rows know"), 7,
                              .figure = rafter_row_get_bytes, .format = format_bytes, .is_wanted = lacks_dot},
     [RAFTER_COLUMN_RATE] = {N_("GFLOP/s"), N_("Billions of floating-point operations a second"), 7, .figure = rate_of,
-                            .format = rafter_text_bare_figure},
+                            .format = rafter_text_bare_rate},
     [RAFTER_COLUMN_INTENSITY] = {N_("Intensity"), N_("Floating-point operations a byte, as on the chart’s x axis"), 7,
                                  .figure = rafter_row_get_intensity, .format = rafter_text_bare_figure},
     [RAFTER_COLUMN_BOUND] = {N_("Bound"), N_("What limits it. “Mixed” means that a slower memory level could."), 10,

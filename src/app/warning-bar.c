@@ -53,12 +53,12 @@ static GtkWidget *command_new(const char *command)
     return line;
 }
 
-static void append_warning(RafterWarningBar *self, const RafterWarning *warning)
+static void append_warning(RafterWarningBar *self, const RafterWarning *warning, gboolean with_command)
 {
     g_auto(GStrv) lines = rafter_warning_command_lines(warning);
     g_autofree char *command = g_strjoinv("\n", lines);
     gtk_box_append(self->list, line_new(warning));
-    if (*command != '\0')
+    if (with_command && *command != '\0')
         gtk_box_append(self->list, command_new(command));
 }
 
@@ -71,7 +71,7 @@ static guint append_row_commands(RafterWarningBar *self, const GPtrArray *rows)
         for (guint j = 0; warnings && j < warnings->len && g_hash_table_size(commands) < MOST_ROW_COMMANDS; j++) {
             const RafterWarning *warning = g_ptr_array_index(warnings, j);
             if (warning->command && g_hash_table_add(commands, warning->command))
-                append_warning(self, warning);
+                append_warning(self, warning, TRUE);
         }
     }
     return g_hash_table_size(commands);
@@ -81,7 +81,7 @@ static guint append_warnings(RafterWarningBar *self, const GPtrArray *warnings)
 {
     guint count = warnings ? warnings->len : 0;
     for (guint i = 0; i < count; i++)
-        append_warning(self, g_ptr_array_index(warnings, i));
+        append_warning(self, g_ptr_array_index(warnings, i), !rafter_warnings_repeat_command(warnings, i));
     return count;
 }
 

@@ -22,7 +22,8 @@ char *rafter_describe_roof_label(const RafterRoof *roof, gboolean with_value)
         return g_steal_pointer(&name);
     g_autofree char *value = rafter_text_figure(roof->value, roof->kind == RAFTER_ROOF_MEMORY ? _("B/s") : _("FLOP/s"));
     /* Translators: a roof's name and value, such as "DRAM: 25.1 GB/s". */
-    return g_strdup_printf(_("%s: %s"), name, value);
+    return g_strdup_printf(roof->value.origin == RAFTER_ORIGIN_DECLARED ? _("%s: %s (nominal)") : _("%s: %s"), name,
+                           value);
 }
 
 char *rafter_describe_threads(guint threads)

@@ -88,6 +88,8 @@ static void print_warnings(const GPtrArray *warnings)
         g_auto(GStrv) commands = rafter_warning_command_lines(g_ptr_array_index(warnings, i));
 
         rafter_cli_message(_("Warning: %s"), description);
+        if (rafter_warnings_repeat_command(warnings, i))
+            continue;
         for (char **command = commands; *command != NULL; command++)
             fprintf(stderr, "    %s\n", *command);
     }

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #define FULL_NAME_WIDTH 270
+#define NARROW_NAME_WIDTH 24
 
 /* Unless all is asked for, so many metrics are shown of so many rows without a dot. */
 #define MOST_METRICS 8
@@ -39,6 +40,14 @@ char *rafter_report_row_name(const RafterLoop *loop)
     return rafter_text_short_name(name, RAFTER_REPORT_WIDTH);
 }
 
+/* Kernels have no place that would tell them apart once a narrow column has cut them. */
+static char *find_shortest_name(const RafterLoop *loop)
+{
+    if (loop->kind == RAFTER_LOOP_KIND_KERNEL)
+        return rafter_text_short_name(loop->name, NARROW_NAME_WIDTH);
+    return rafter_report_row_name(loop);
+}
+
 static GHashTable *find_ambiguous_names(const GPtrArray *rows)
 {
     g_autoptr(GHashTable) full_names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -46,7 +55,7 @@ static GHashTable *find_ambiguous_names(const GPtrArray *rows)
 
     for (guint i = 0; i < rows->len; i++) {
         const RafterLoop *loop = ((const RafterVerdict *)g_ptr_array_index(rows, i))->loop;
-        char *name = rafter_report_row_name(loop);
+        char *name = find_shortest_name(loop);
         const char *other = g_hash_table_lookup(full_names, name);
 
         if (other != NULL && !g_str_equal(other, loop->name))
@@ -113,7 +122,7 @@ char *rafter_notes_add_row(RafterNotes *notes, const RafterVerdict *row)
 {
     const GPtrArray *warnings = row->loop->warnings;
     GString *numbers = g_string_new(NULL);
-    g_autofree char *name = rafter_report_row_name(row->loop);
+    g_autofree char *name = find_shortest_name(row->loop);
 
     if (g_hash_table_contains(notes->ambiguous_names, name)) {
         g_autofree char *full_name = rafter_text_printable(row->loop->name);

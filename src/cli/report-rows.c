@@ -181,7 +181,7 @@ static void add_dot(Listing *listing, const RafterVerdict *row)
 
     start_row(listing, row);
     rafter_grid_add(table, precision != NULL ? precision : "");
-    rafter_grid_take(table, rafter_text_bare_figure(rafter_figure_scale(row->flops_per_second, 1e-9)));
+    rafter_grid_take(table, rafter_text_bare_rate(row->flops_per_second));
     rafter_grid_take(table, rafter_text_bare_figure(row->intensity[listing->level]));
     rafter_grid_take(table, format_trips(row->trip_count));
     rafter_grid_take(table, format_bound(row));

@@ -159,7 +159,8 @@ static void print_warnings(GString *text, const GPtrArray *warnings)
         g_autofree char *description = rafter_warning_describe(g_ptr_array_index(warnings, i));
 
         print_field(text, _("Warning"), description);
-        rafter_report_command(text, INDENT + 2, g_ptr_array_index(warnings, i));
+        if (!rafter_warnings_repeat_command(warnings, i))
+            rafter_report_command(text, INDENT + 2, g_ptr_array_index(warnings, i));
     }
 }
 

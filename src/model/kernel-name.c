@@ -73,8 +73,9 @@ static char *cut_tensile(const char *name)
 char *rafter_kernel_name_simplify(const char *name)
 {
     static const char *const suffixes[] = {" [clone .kd]", ".kd"};
-    g_autofree char *plain =
-        g_str_has_prefix(name, "_Z") ? demangle_roughly(name) : g_strdup(skip_prefix(name, "void "));
+    g_autofree char *plain = g_str_has_prefix(name, "_Z")
+                                 ? demangle_roughly(name)
+                                 : g_strdup(skip_prefix(skip_prefix(name, "void "), "unnamed>::"));
 
     for (gsize i = 0; i < G_N_ELEMENTS(suffixes); i++) {
         if (g_str_has_suffix(plain, suffixes[i]))

@@ -77,21 +77,33 @@ char *rafter_row_text_calls(RafterFigure calls)
     return rafter_text_bare_figure(calls);
 }
 
+static void append_metric(GString *text, const RafterMetric *metric)
+{
+    g_autofree char *printable = rafter_text_printable(metric->name);
+    g_autofree char *name = rafter_text_ellipsize(printable, MOST_METRIC_COLUMNS);
+    g_autofree char *number = rafter_row_text_calls(metric->value);
+    g_autoptr(GString) value = g_string_new(number);
+
+    g_string_replace(value, " ", "\u00A0", 0);
+    g_string_append_printf(text, "%s%s %s", text->len > 0 ? ", " : "", name, value->str);
+}
+
 char *rafter_row_text_metrics(const RafterLoop *loop, guint most)
 {
     guint count = loop->metrics != NULL ? loop->metrics->len : 0;
+    guint shown = 0;
     GString *text = g_string_new(NULL);
 
-    for (guint i = 0; i < MIN(count, most); i++) {
+    for (guint i = 0; i < count && shown < most; i++) {
         const RafterMetric *metric = &g_array_index(loop->metrics, RafterMetric, i);
-        g_autofree char *printable = rafter_text_printable(metric->name);
-        g_autofree char *name = rafter_text_ellipsize(printable, MOST_METRIC_COLUMNS);
-        g_autofree char *value = rafter_row_text_calls(metric->value);
 
-        g_string_append_printf(text, "%s%s %s", i > 0 ? ", " : "", name, value);
+        if (metric->value.value > 0 || most == G_MAXUINT) {
+            append_metric(text, metric);
+            shown++;
+        }
     }
-    if (count > most)
-        g_string_append_printf(text, g_dngettext(GETTEXT_PACKAGE, " and %u more", " and %u more", count - most),
-                               count - most);
+    if (shown > 0 && shown < count)
+        g_string_append_printf(text, g_dngettext(GETTEXT_PACKAGE, " and %u more", " and %u more", count - shown),
+                               count - shown);
     return g_string_free(text, text->len == 0);
 }

@@ -9,7 +9,8 @@ char *rafter_row_text_main_precision(const RafterLoop *loop);
 /* Its FLOPs by precision, the most first: "FP16 tensor 2.00 TFLOP, FP32 1.50 GFLOP". */
 char *rafter_row_text_precisions(const RafterLoop *loop);
 
-/* "cycles 1.20 G, branches 35.0 M", and how many more there are than `most`. */
+/* "cycles 1.20 G, branches 35.0 M", and how many are left out: those past `most`, and those of 0 unless `most` is
+ * G_MAXUINT. */
 char *rafter_row_text_metrics(const RafterLoop *loop, guint most);
 
 /* A number of launches or calls: "12", "2.50 M". A dash if it is unknown. */

@@ -7,6 +7,8 @@
 /* Enough for " (solver.cc:1234)". */
 #define LEAST_PLACE_WIDTH 17
 
+#define MANY_WORDS 5
+
 /* The " (file:line)" or " (module+0x1a0)" that ends a row's name, or its end. Parameter lists follow no space. */
 static const char *find_place(const char *name)
 {
@@ -102,12 +104,25 @@ static void append_without_lists(GString *text, const char *name)
     g_string_append(text, at);
 }
 
+/* A library's kernel has a long name whose words say less and less. */
+static char *shorten_function(const char *function, const char *place, guint max_width)
+{
+    guint n_words = 1;
+
+    for (const char *at = function; *at != '\0'; at++)
+        n_words += *at == '_';
+    if (*place != '\0' || n_words < MANY_WORDS || !g_str_is_ascii(function) || strlen(function) <= max_width ||
+        max_width < 2)
+        return rafter_text_ellipsize(function, max_width);
+    return g_strdup_printf("%.*s…", (int)max_width - 1, function);
+}
+
 /* Each part loses its own middle, so that the line or address that tells two rows apart stays. */
 static char *join_within(const char *function, const char *place, guint max_width)
 {
     guint spare = max_width - MIN(max_width, rafter_text_width(function));
     g_autofree char *short_place = rafter_text_ellipsize(place, MAX(spare, MIN(LEAST_PLACE_WIDTH, max_width * 2 / 3)));
-    g_autofree char *short_function = rafter_text_ellipsize(function, max_width - rafter_text_width(short_place));
+    g_autofree char *short_function = shorten_function(function, place, max_width - rafter_text_width(short_place));
 
     return g_strconcat(short_function, short_place, NULL);
 }

@@ -71,6 +71,16 @@ char *rafter_text_bare_figure(RafterFigure figure)
     return g_strconcat(estimate_mark(figure), number, NULL);
 }
 
+char *rafter_text_bare_rate(RafterFigure flops_per_second)
+{
+    RafterFigure rate = rafter_figure_scale(flops_per_second, 1e-9);
+    if (rate.value < 1e4 || rate.value >= 1e8)
+        return rafter_text_bare_figure(rate);
+
+    g_autofree char *number = rafter_text_number(rate.value);
+    return g_strconcat(estimate_mark(rate), number, NULL);
+}
+
 char *rafter_text_bare_percent(RafterFigure fraction)
 {
     if (!rafter_figure_is_known(fraction))

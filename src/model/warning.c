@@ -95,3 +95,11 @@ GStrv rafter_warning_command_lines(const RafterWarning *warning)
     }
     return g_strv_builder_end(printable_lines);
 }
+
+gboolean rafter_warnings_repeat_command(const GPtrArray *warnings, guint index)
+{
+    const RafterWarning *warning = g_ptr_array_index(warnings, index);
+    const RafterWarning *next = index + 1 < warnings->len ? g_ptr_array_index(warnings, index + 1) : NULL;
+
+    return next != NULL && g_strcmp0(warning->command, next->command) == 0;
+}

@@ -26,6 +26,9 @@ char *rafter_warning_describe(const RafterWarning *warning);
 /* The lines of its command, each printable; none if it has no command. */
 GStrv rafter_warning_command_lines(const RafterWarning *warning);
 
+/* Whether the warning after this one has the same command, which then need be shown only there. */
+gboolean rafter_warnings_repeat_command(const GPtrArray *warnings, guint index);
+
 /* Removes those with this code. *warnings may be NULL, and is if none is left. */
 void rafter_warnings_remove(GPtrArray **warnings, const char *code);
 

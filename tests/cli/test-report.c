@@ -356,6 +356,8 @@ static void test_several_files(void)
     g_autoptr(TestScratch) scratch = test_scratch_new();
     const char *compute = test_scratch_write(scratch, "compute", MACHINE("Fast", FAST_FMA));
     const char *memory = test_scratch_write(scratch, "memory", MACHINE("Fast", FAST_L1));
+    const char *memory_again = test_scratch_write(scratch, "again", MACHINE("Fast", FAST_L1));
+    const char *second_run = write_awkward_profile(scratch, 1);
     const char *other = test_scratch_write(scratch, "other", MACHINE("Other", FAST_L1));
     const char *bare = test_scratch_write(scratch, "bare", MACHINE("Bare", ""));
     g_autoptr(JsonObject) report =
@@ -366,8 +368,8 @@ static void test_several_files(void)
                                    1e-12);
     g_assert_cmpstr(json_object_get_string_member(element(report, "warnings", 1), "code"), ==, "other-machine");
 
-    assert_fails(test_run_rafter(scratch, "report", fixture(), fixture()), 1, "both hold a program’s loops");
-    assert_fails(test_run_rafter(scratch, "report", memory, memory), 1, "both hold the roof “L1”");
+    assert_fails(test_run_rafter(scratch, "report", fixture(), second_run), 1, "both hold a program’s loops");
+    assert_fails(test_run_rafter(scratch, "report", memory, memory_again), 1, "both hold the roof “L1”");
     assert_fails(test_run_rafter(scratch, "report", compute, other), 1, "different machines");
     assert_fails(test_run_rafter(scratch, "report", fixture(), "--machine", bare), 1, "holds no roofs");
 }
@@ -380,7 +382,7 @@ static void test_failures(void)
 
     assert_fails(test_run_rafter(scratch, "report"), 1, "There is no “profile.rafter”");
     assert_fails(test_run_rafter(scratch, "report", "--", "-\x1b"), 1, "Cannot read “-\uFFFD”");
-    assert_fails(test_run_rafter(scratch, "report", test_rafter_path()), 1, "is not a Rafter profile");
+    assert_fails(test_run_rafter(scratch, "report", test_rafter_path()), 1, "is a program, not a profile");
     assert_fails(test_run(scratch, to_full_disk), 1, "Cannot write to standard output");
 }
 

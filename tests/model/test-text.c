@@ -34,6 +34,7 @@ static void test_quantities(void)
     assert_text(rafter_text_percent(rafter_figure_measured(1e-5)), "<0.1 %");
     assert_text(rafter_text_bare_percent(rafter_figure_measured(0.1234)), "12.3");
     assert_text(rafter_text_bare_figure(rafter_figure_measured(2.01e-7)), "<0.001");
+    assert_text(rafter_text_bare_rate(rafter_figure_measured(29.44e12)), "29400");
     assert_text(rafter_text_bare_figure(rafter_figure_measured(0)), "0");
     assert_text(rafter_text_bare_figure(rafter_figure_measured(2.5e6)), "2.50 M");
     assert_text(rafter_text_bare_figure((RafterFigure){0.25, 0, RAFTER_ORIGIN_ESTIMATED}), "~0.250");
@@ -71,6 +72,7 @@ static void test_short_names(void)
     assert_text(rafter_text_short_name("CalcHourglassControlForElems(Domain&) (lulesh.cc:1010)", 32),
                 "CalcHou…orElems (lulesh.cc:1010)");
     assert_text(rafter_text_short_name("step (a_very_long_file_name.cpp:1234)", 24), "step (a_very_l…cpp:1234)");
+    assert_text(rafter_text_short_name("sm90_gemm_f64_nn_tile128_stage3_kernel", 17), "sm90_gemm_f64_nn…");
     for (guint width = 0; width < 30; width++) {
         g_autofree char *name = rafter_text_short_name("行列::a_function (a_file.c:12)", width);
 
