@@ -6,7 +6,7 @@
 #define WARP_THREADS 32
 #define V100_CAPABILITY 70
 #define V100_TENSOR_FLOPS 512 /* Of one instruction. Later chips do at least as many. */
-#define COARSE 0.011          /* The rounding error from which a figure is an estimate. */
+#define COARSE 0.02           /* The rounding error from which a figure is an estimate. */
 
 /* How busy the tensor pipe is where its work surely matters, and where it dwarfs all other work. */
 #define SOME_TENSOR_PERCENT 1

@@ -409,7 +409,10 @@ RafterFigure rafter_ncu_metric_read(RafterNcuMetric *metric, RafterReader *reade
     if (!is_whole && cell.length == 4 && (cell.data[1] == '.' || cell.data[1] == ',') &&
         (figure.value > 0 || metric->unit_scale > 1))
         figure.spread = 0.005;
-    return rafter_figure_scale(figure, metric->unit_scale * metric->factor);
+    figure = rafter_figure_scale(figure, metric->unit_scale * metric->factor);
+    if (!is_mean && metric->form == RAFTER_NCU_SUM && metric->counter >= RAFTER_NCU_FIRST_COUNT)
+        figure.value = rint(figure.value);
+    return figure;
 }
 
 guint rafter_ncu_parse_capability(RafterSlice text)

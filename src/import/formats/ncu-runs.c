@@ -155,6 +155,8 @@ guint rafter_ncu_add_launch(RafterNcuFile *file, const RafterNcuLaunch *launch)
         if (file->run_is_over)
             start_run(file, launch, added.device);
         added.kernel = find_kernel(current_run(file), launch->kernel);
+        if (current_run(file)->capability == 0)
+            current_run(file)->capability = launch->capability;
         if (added.device != file->pending->first_device ||
             rafter_ncu_slice_hash(launch->process) != file->pending->first_process)
             current_run(file)->sums_processes = TRUE;

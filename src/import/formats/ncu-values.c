@@ -1,6 +1,8 @@
 /* From one launch's rates to its counts. */
 #include "import/formats/ncu-metrics.h"
 
+#include <math.h>
+
 void rafter_ncu_values_clear(RafterNcuValues *values)
 {
     for (guint i = 0; i < values->n_used; i++)
@@ -23,6 +25,14 @@ static RafterFigure multiply(RafterFigure first, RafterFigure second)
         .spread = first.spread * second.value + first.value * second.spread,
         .origin = rafter_origin_combine(first.origin, second.origin),
     };
+}
+
+static RafterFigure count_in(RafterFigure rate, RafterFigure seconds)
+{
+    RafterFigure count = multiply(rate, seconds);
+
+    count.value = rint(count.value);
+    return count;
 }
 
 static guint clock_of(guint counter)
@@ -100,7 +110,7 @@ void rafter_ncu_values_resolve(RafterNcuValues *values, gboolean are_means)
         if (counter < RAFTER_NCU_FIRST_COUNT)
             continue;
         if (form == RAFTER_NCU_PER_SECOND)
-            rafter_ncu_values_offer(values, rafter_ncu_slot(counter, RAFTER_NCU_SUM), multiply(figure, seconds));
+            rafter_ncu_values_offer(values, rafter_ncu_slot(counter, RAFTER_NCU_SUM), count_in(figure, seconds));
         else if (form == RAFTER_NCU_PER_CYCLE || form == RAFTER_NCU_PEAK_PER_CYCLE)
             rafter_ncu_values_offer(values,
                                     rafter_ncu_slot(counter, form == RAFTER_NCU_PER_CYCLE ? RAFTER_NCU_PER_SECOND
