@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #define FILE_BYTES 100000000L
-#define ROUNDS 3
+#define ROUNDS 5
 #define FEW_KERNELS 40
 
 #define PEER                                                                                                           \
@@ -22,7 +22,7 @@
 
 typedef struct {
     const char *name;
-    gboolean is_wide;
+    gboolean is_wide, is_set; /* Whether it has the metrics of a set, or NERSC's. */
     guint n_kernels;
 } Shape;
 
@@ -46,9 +46,9 @@ static void clear_metric(gpointer metric)
     g_free(((Metric *)metric)->name);
 }
 
-/* The long layout has NERSC's 15 metrics. The wide one is like the raw page of `--set roofline`: rates, peaks, tensor
+/* NERSC's 15 metrics; or a set like the raw page of `--set roofline`: rates, peaks, tensor
  * paths, and hundreds of columns that a roofline does not need. */
-static GArray *list_metrics(gboolean is_wide)
+static GArray *list_metrics(gboolean is_set)
 {
     static const char *const instructions[] = {"dadd", "dfma", "dmul", "fadd", "ffma", "fmul", "hadd", "hfma", "hmul"};
     static const char *const clocks[] = {"sm", "dram", "l1tex", "lts"};
@@ -61,16 +61,16 @@ static GArray *list_metrics(gboolean is_wide)
 
     g_array_set_clear_func(metrics, clear_metric);
     add_metric(metrics, "sm__cycles_elapsed.avg", "", "cycle", 300000);
-    for (gsize i = 0; i < (is_wide ? G_N_ELEMENTS(clocks) : 1); i++)
+    for (gsize i = 0; i < (is_set ? G_N_ELEMENTS(clocks) : 1); i++)
         add_metric(metrics, clocks[i], "__cycles_elapsed.avg.per_second", "hz", 1000000000);
     for (gsize i = 0; i < G_N_ELEMENTS(instructions); i++) {
         g_snprintf(name, sizeof name, "sm__sass_thread_inst_executed_op_%s_pred_on.sum", instructions[i]);
-        add_metric(metrics, name, is_wide ? ".per_cycle_elapsed" : "", is_wide ? "inst/cycle" : "inst",
+        add_metric(metrics, name, is_set ? ".per_cycle_elapsed" : "", is_set ? "inst/cycle" : "inst",
                    i / 3 != 1 ? 0
-                   : is_wide  ? 1000
+                   : is_set   ? 1000
                               : 100000000);
     }
-    if (!is_wide) {
+    if (!is_set) {
         add_metric(metrics, "dram__bytes.sum", "", "byte", 100000000);
         add_metric(metrics, "lts__t_bytes.sum", "", "byte", 200000000);
         add_metric(metrics, "l1tex__t_bytes.sum", "", "byte", 400000000);
@@ -148,7 +148,7 @@ static void write_header(FILE *file, const GArray *metrics, gboolean is_wide)
 /* Returns the number of launches. */
 static guint write_file(const char *path, const Shape *shape, long bytes)
 {
-    g_autoptr(GArray) metrics = list_metrics(shape->is_wide);
+    g_autoptr(GArray) metrics = list_metrics(shape->is_set);
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     FILE *file = fopen(path, "we");
     guint id = 0;
@@ -229,10 +229,9 @@ static void benchmark_import(gconstpointer data)
 int main(int argc, char **argv)
 {
     static const Shape shapes[] = {
-        {"long-few-kernels", FALSE, FEW_KERNELS},
-        {"long-distinct-kernels", FALSE, G_MAXUINT},
-        {"wide-few-kernels", TRUE, FEW_KERNELS},
-        {"wide-distinct-kernels", TRUE, G_MAXUINT},
+        {"long-few-kernels", FALSE, FALSE, FEW_KERNELS}, {"long-distinct-kernels", FALSE, FALSE, G_MAXUINT},
+        {"wide-few-kernels", TRUE, TRUE, FEW_KERNELS},   {"wide-distinct-kernels", TRUE, TRUE, G_MAXUINT},
+        {"wide-few-metrics", TRUE, FALSE, FEW_KERNELS},
     };
 
     g_test_init(&argc, &argv, NULL);

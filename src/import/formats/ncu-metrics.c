@@ -116,10 +116,11 @@ guint rafter_ncu_slice_hash(RafterSlice slice)
 
     for (gsize done = 0; done < slice.length; done += sizeof hash) {
         guint64 word = 0;
-        if (slice.length - done >= sizeof word)
-            memcpy(&word, slice.data + done, sizeof word);
+        if (slice.length >= sizeof word)
+            memcpy(&word, slice.data + MIN(done, slice.length - sizeof word), sizeof word);
         else
-            memcpy(&word, slice.data + done, slice.length - done);
+            for (gsize i = 0; i < slice.length; i++)
+                word = word << 8 | (guchar)slice.data[i];
         hash = (hash ^ word) * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15);
         hash ^= hash >> 32;
     }
@@ -370,12 +371,14 @@ static double scale_of_unit(const RafterNcuMetric *metric, RafterSlice unit)
     return divisor > 0 ? scale_of_word(above) / divisor : 0;
 }
 
-RafterFigure rafter_ncu_metric_read(RafterNcuMetric *metric, RafterReader *reader, RafterSlice unit, RafterSlice cell,
-                                    gboolean is_mean)
+gboolean rafter_ncu_metric_read(RafterNcuMetric *metric, RafterReader *reader, RafterSlice unit, RafterSlice cell,
+                                gboolean is_mean, double *value, double *rounding)
 {
-    if (metric->unit == NULL || !rafter_slice_equal(unit, rafter_slice_of(metric->unit))) {
+    if (metric->unit == NULL || unit.length != metric->unit_length ||
+        (unit.length > 0 && memcmp(unit.data, metric->unit, unit.length) != 0)) {
         g_free(metric->unit);
         metric->unit = rafter_slice_dup(unit);
+        metric->unit_length = unit.length;
         metric->unit_scale = scale_of_unit(metric, unit);
     }
 
@@ -385,15 +388,15 @@ RafterFigure rafter_ncu_metric_read(RafterNcuMetric *metric, RafterReader *reade
         RafterSlice after;
         rafter_slice_cut(cell, cell.data[cell.length - 1] == ')' ? "(" : "{", &cell, &after);
     }
-    if (cell.length == 0 || memchr(cell.data, ';', cell.length) != NULL)
-        return (RafterFigure){0};
+    if (cell.length == 0 || (cell.length > 2 && memchr(cell.data, ';', cell.length) != NULL))
+        return FALSE;
 
     if (metric->unit_scale == 0) {
         if (!rafter_slice_is(unit, "%") && !rafter_number_is_absent(cell))
             rafter_reader_fail(reader, cell.data,
                                _("“%s” is not a unit of %s. Export the report again with “--print-units base”."),
                                rafter_reader_quote(reader, unit), rafter_reader_quote(reader, metric->name));
-        return (RafterFigure){0};
+        return FALSE;
     }
 
     gboolean is_whole =
@@ -406,13 +409,15 @@ RafterFigure rafter_ncu_metric_read(RafterNcuMetric *metric, RafterReader *reade
                            rafter_reader_quote(reader, metric->name));
 
     /* "0.01" may be off by a half. */
-    if (!is_whole && cell.length == 4 && (cell.data[1] == '.' || cell.data[1] == ',') &&
-        (figure.value > 0 || metric->unit_scale > 1))
-        figure.spread = 0.005;
-    figure = rafter_figure_scale(figure, metric->unit_scale * metric->factor);
-    if (!is_mean && metric->form == RAFTER_NCU_SUM && metric->counter >= RAFTER_NCU_FIRST_COUNT)
-        figure.value = rint(figure.value);
-    return figure;
+    gboolean is_coarse = !is_whole && cell.length == 4 && (cell.data[1] == '.' || cell.data[1] == ',') &&
+                         (figure.value > 0 || metric->unit_scale > 1);
+    double scale = metric->unit_scale * metric->factor;
+
+    *value = figure.value * scale;
+    *rounding = is_coarse ? 0.005 * scale : 0;
+    if (scale != 1 && !is_mean && metric->form == RAFTER_NCU_SUM && metric->counter >= RAFTER_NCU_FIRST_COUNT)
+        *value = rint(*value);
+    return rafter_figure_is_known(figure);
 }
 
 guint rafter_ncu_parse_capability(RafterSlice text)

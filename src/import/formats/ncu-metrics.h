@@ -90,6 +90,7 @@ typedef struct {
 
     /* The unit that it last had. */
     char *unit;
+    gsize unit_length;
     double unit_scale;
 } RafterNcuMetric;
 
@@ -112,9 +113,9 @@ static inline const RafterNcuTensorPath *rafter_ncu_tensor_path(const RafterNcuC
     return &g_array_index(catalog->tensor_paths, RafterNcuTensorPath, counter - RAFTER_NCU_FIRST_TENSOR);
 }
 
-/* The cell's value, unscaled. Its spread is the error of ncu's rounding, where that may matter. */
-RafterFigure rafter_ncu_metric_read(RafterNcuMetric *metric, RafterReader *reader, RafterSlice unit, RafterSlice cell,
-                                    gboolean is_mean);
+/* The cell's value, unscaled, and the error of ncu's rounding where that may matter. FALSE if it has none. */
+gboolean rafter_ncu_metric_read(RafterNcuMetric *metric, RafterReader *reader, RafterSlice unit, RafterSlice cell,
+                                gboolean is_mean, double *value, double *rounding);
 
 /* 86 for "8.6"; 0 if it is no compute capability. */
 guint rafter_ncu_parse_capability(RafterSlice text);
@@ -123,7 +124,8 @@ guint rafter_ncu_parse_capability(RafterSlice text);
 GHashTable *rafter_ncu_slice_table_new(GDestroyNotify free_value);
 guint rafter_ncu_slice_hash(RafterSlice slice);
 
-/* The values of one launch. All zero is empty. A slot is a counter in one form. */
+/* The values of one launch. All zero is empty. A slot is a counter in one form; its spread is the error
+ * of rounding. */
 typedef struct {
     RafterFigure slots[RAFTER_NCU_MAX_COUNTERS * RAFTER_NCU_N_FORMS];
     guint16 used[RAFTER_NCU_MAX_COUNTERS * RAFTER_NCU_N_FORMS];
@@ -143,7 +145,13 @@ static inline RafterFigure rafter_ncu_get(const RafterNcuValues *values, guint c
 void rafter_ncu_values_clear(RafterNcuValues *values);
 
 /* Does nothing if the slot is filled or the figure unknown. */
-void rafter_ncu_values_offer(RafterNcuValues *values, guint slot, RafterFigure figure);
+static inline void rafter_ncu_values_offer(RafterNcuValues *values, guint slot, RafterFigure figure)
+{
+    if (rafter_figure_is_known(figure) && !rafter_figure_is_known(values->slots[slot])) {
+        values->slots[slot] = figure;
+        values->used[values->n_used++] = (guint16)slot;
+    }
+}
 
 /* Finds the time, and with it and the clocks turns rates into sums and peaks per cycle into peaks per second. If the
  * values are means over launches, such sums are estimates. */

@@ -27,7 +27,9 @@ typedef struct {
 } Launch;
 
 struct RafterNcuPending {
-    GArray *launches, *readings;
+    GArray *launches;
+    Reading *readings; /* One is added for nearly every cell of a dense table. */
+    gsize n_readings, allocated_readings;
     guint first_process, first_device; /* Of the current run. */
     RafterNcuValues values;
 };
@@ -71,7 +73,6 @@ RafterNcuFile *rafter_ncu_file_new(RafterReader *reader, RafterNcuCatalog *catal
     file->run_is_over = TRUE;
     file->pending = g_new0(struct RafterNcuPending, 1);
     file->pending->launches = g_array_new(FALSE, FALSE, sizeof(Launch));
-    file->pending->readings = g_array_new(FALSE, FALSE, sizeof(Reading));
     return file;
 }
 
@@ -81,7 +82,7 @@ void rafter_ncu_file_free(RafterNcuFile *file)
     g_ptr_array_unref(file->devices);
     g_string_free(file->errors, TRUE);
     g_array_unref(file->pending->launches);
-    g_array_unref(file->pending->readings);
+    g_free(file->pending->readings);
     g_free(file->pending);
     g_free(file);
 }
@@ -177,6 +178,17 @@ static void name_device(RafterNcuFile *file, const Launch *launch, RafterSlice n
         current_run(file)->device_name = rafter_slice_dup(name);
 }
 
+static void add_reading(struct RafterNcuPending *pending, Launch *launch, guint slot, double value, double rounding)
+{
+    if (pending->n_readings == pending->allocated_readings) {
+        pending->allocated_readings = MAX(256, 2 * pending->allocated_readings);
+        pending->readings = g_renew(Reading, pending->readings, pending->allocated_readings);
+    }
+    pending->readings[pending->n_readings++] =
+        (Reading){value, (float)MIN(rounding, G_MAXFLOAT), launch->last_reading, (guint16)slot};
+    launch->last_reading = (guint32)pending->n_readings;
+}
+
 void rafter_ncu_add_value(RafterNcuFile *file, guint launch, RafterNcuMetric *metric, RafterSlice unit,
                           RafterSlice cell)
 {
@@ -185,14 +197,10 @@ void rafter_ncu_add_value(RafterNcuFile *file, guint launch, RafterNcuMetric *me
     if (metric->counter == RAFTER_NCU_DEVICE_NAME) {
         name_device(file, owner, cell);
     } else if (metric->counter != RAFTER_NCU_NONE) {
-        RafterFigure figure = rafter_ncu_metric_read(metric, file->reader, unit, cell, owner->calls > 1);
-        if (!rafter_figure_is_known(figure))
-            return;
+        double value, rounding;
 
-        Reading reading = {figure.value, (float)MIN(figure.spread, G_MAXFLOAT), owner->last_reading,
-                           (guint16)rafter_ncu_slot(metric->counter, metric->form)};
-        g_array_append_val(file->pending->readings, reading);
-        owner->last_reading = file->pending->readings->len;
+        if (rafter_ncu_metric_read(metric, file->reader, unit, cell, owner->calls > 1, &value, &rounding))
+            add_reading(file->pending, owner, rafter_ncu_slot(metric->counter, metric->form), value, rounding);
     } else if (unit.length > 0 && !rafter_reader_knows_decimal_mark(file->reader)) {
         /* Values without a unit may be versions or lists. */
         rafter_reader_observe(file->reader, cell);
@@ -306,12 +314,15 @@ void rafter_ncu_flush(RafterNcuFile *file)
 
         rafter_ncu_values_clear(values);
         for (guint32 next = launch->last_reading; next != 0;) {
-            const Reading *reading = &g_array_index(pending->readings, Reading, next - 1);
-            RafterFigure figure = {reading->value, reading->spread, RAFTER_ORIGIN_IMPORTED};
+            const Reading *reading = &pending->readings[next - 1];
+            RafterFigure *figure = &values->slots[reading->slot];
 
-            /* The list runs backwards, and the first value holds. */
-            rafter_ncu_values_offer(values, reading->slot, figure);
-            values->slots[reading->slot] = figure;
+            /* The list runs backwards, so the first value is written last, and holds. */
+            if (figure->origin == RAFTER_ORIGIN_UNKNOWN)
+                values->used[values->n_used++] = reading->slot;
+            figure->value = reading->value;
+            figure->spread = reading->spread;
+            figure->origin = RAFTER_ORIGIN_IMPORTED;
             next = reading->previous;
         }
         rafter_ncu_values_resolve(values, launch->calls > 1);
@@ -319,7 +330,7 @@ void rafter_ncu_flush(RafterNcuFile *file)
         rafter_ncu_run_raise_peaks(current_run(file), values);
     }
     g_array_set_size(pending->launches, 0);
-    g_array_set_size(pending->readings, 0);
+    pending->n_readings = 0;
 }
 
 void rafter_ncu_end_run(RafterNcuFile *file)

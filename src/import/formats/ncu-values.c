@@ -10,14 +10,6 @@ void rafter_ncu_values_clear(RafterNcuValues *values)
     values->n_used = 0;
 }
 
-void rafter_ncu_values_offer(RafterNcuValues *values, guint slot, RafterFigure figure)
-{
-    if (rafter_figure_is_known(figure) && !rafter_figure_is_known(values->slots[slot])) {
-        values->slots[slot] = figure;
-        values->used[values->n_used++] = (guint16)slot;
-    }
-}
-
 static RafterFigure multiply(RafterFigure first, RafterFigure second)
 {
     return (RafterFigure){
@@ -88,7 +80,8 @@ static RafterFigure find_seconds(const RafterNcuValues *values)
 
     for (guint clock = RAFTER_NCU_SM_CYCLES; clock <= RAFTER_NCU_DRAM_CYCLES && !rafter_figure_is_known(seconds);
          clock++)
-        seconds = rafter_figure_divide(rafter_ncu_get(values, clock, RAFTER_NCU_SUM), get_frequency(values, clock));
+        if (rafter_figure_is_known(rafter_ncu_get(values, clock, RAFTER_NCU_SUM)))
+            seconds = rafter_figure_divide(rafter_ncu_get(values, clock, RAFTER_NCU_SUM), get_frequency(values, clock));
     return rafter_figure_is_known(seconds) ? seconds
                                            : rafter_ncu_get(values, RAFTER_NCU_ACTIVE_SECONDS, RAFTER_NCU_SUM);
 }
