@@ -52,6 +52,19 @@ static gboolean is_final_point(RafterSlice text, const Spelling *spelling)
            (text.length == 1 || g_ascii_isspace(text.data[1]) || g_ascii_tolower(text.data[1]) == 'e');
 }
 
+/* Returns how many there are in a row, or how many fit. */
+static gsize take_digits(RafterSlice text, Spelling *spelling)
+{
+    char *digits = spelling->digits + spelling->n_digits;
+    gsize most = MIN(text.length, (gsize)(MOST_DIGITS - spelling->n_digits));
+    gsize length = 0;
+
+    for (; length < most && text.data[length] >= '0' && text.data[length] <= '9'; length++)
+        digits[length] = text.data[length];
+    spelling->n_digits += (int)length;
+    return length;
+}
+
 static gboolean take_digits_and_marks(RafterSlice *text, gboolean blanks_group, Spelling *spelling)
 {
     while (text->length > 0) {
@@ -61,7 +74,7 @@ static gboolean take_digits_and_marks(RafterSlice *text, gboolean blanks_group, 
         if (spelling->n_digits == MOST_DIGITS)
             return FALSE;
         if (g_ascii_isdigit(character)) {
-            spelling->digits[spelling->n_digits++] = character;
+            length = take_digits(*text, spelling);
         } else if (is_final_point(*text, spelling)) {
             *text = rafter_slice_from(*text, text->data + 1);
             break;
@@ -170,7 +183,13 @@ gboolean rafter_number_scan(RafterSlice text, gboolean blanks_group, RafterNumbe
     spelling.n_digits = spelling.n_marks = spelling.exponent = 0;
     spelling.has_exponent = FALSE;
     *number = (RafterNumber){0};
-    text = rafter_slice_trim(text);
+    if (text.length == 1 && is_digit_at(text, 0)) { /* Half the cells of a table of counters are 0. */
+        number->value = text.data[0] - '0';
+        number->rest = rafter_slice_from(text, text.data + 1);
+        return TRUE;
+    }
+    if (!is_digit_at(text, 0) || !is_digit_at(text, text.length - 1))
+        text = rafter_slice_trim(text);
 
     gboolean negative = FALSE;
     if (!is_digit_at(text, 0) && !rafter_slice_take(&text, "+"))
@@ -185,7 +204,7 @@ gboolean rafter_number_scan(RafterSlice text, gboolean blanks_group, RafterNumbe
         number->value = -number->value;
         number->grouped = -number->grouped;
     }
-    number->rest = rafter_slice_trim(text);
+    number->rest = text.length > 0 ? rafter_slice_trim(text) : text;
     return TRUE;
 }
 

@@ -8,9 +8,16 @@ static void append_string(GString *text, const char *value)
 {
     g_string_append_c(text, '"');
     for (const char *at = value; *at != '\0';) {
-        if (g_ascii_isprint(*at)) {
-            if (*at == '"' || *at == '\\')
-                g_string_append_c(text, '\\');
+        const char *plain = at;
+
+        while (g_ascii_isprint(*at) && *at != '"' && *at != '\\')
+            at++;
+        if (at > plain) {
+            g_string_append_len(text, plain, at - plain);
+            continue;
+        }
+        if (*at == '"' || *at == '\\') {
+            g_string_append_c(text, '\\');
             g_string_append_c(text, *at++);
             continue;
         }
