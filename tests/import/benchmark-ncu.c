@@ -12,9 +12,7 @@
 #define ROUNDS 5
 #define FEW_KERNELS 40
 
-#define PEER                                                                                                           \
-    "import csv, sys\n"                                                                                                \
-    "for row in csv.reader(open(sys.argv[1], newline='')): pass\n"
+#define PEER "import csv, sys\nfor row in csv.reader(open(sys.argv[1], newline='')): pass\n"
 
 #define LAUNCH_HEADER                                                                                                  \
     "\"ID\",\"Process ID\",\"Process Name\",\"Host Name\",\"Kernel Name\",\"Context\",\"Stream\",\"Block Size\","      \

@@ -198,6 +198,10 @@ static const struct {
     {"coarse", HEADER LAUNCH(0, TIME(1)) LAUNCH(0, CLOCK) LAUNCH(0, RATE(ffma, 0.01)),
      1, 1, 1e-6, 20, NAN, "ncu-rounded"},
     {"error", "==ERROR== LaunchFailed\n" HEADER LAUNCH(0, TIME(1)), 1, 1, 1e-6, NAN, NAN, "ncu-error"},
+    {"old-text-summary", "  step(int), Block Size 256, Grid Size 32, Device 0, 4 invocations \n"
+     "    gpu__time_duration.sum  usecond 1.000000 3.000000 2.000000  \n", 1, 4, 8e-6, NAN, NAN, NULL},
+    {"text-summary-by-gpu", "  Device 0, CC 7.0\n    step(int) (8, 1, 1)x(32, 1, 1), Invocations 3\n"
+     "      sm__inst_executed_pipe_tensor.sum  inst 2.00 2.00 2.00\n", 1, 3, NAN, 3072, NAN, NULL},
     {"grouped-by-blanks", HEADER LAUNCH(0, "dram__bytes.sum,Kbyte,\"1\u202f234,50\""), 1, 1, NAN, NAN, 1234500, NULL},
     {"grouped-by-apostrophes", HEADER LAUNCH(0, "dram__bytes.sum,byte,1'234'500"), 1, 1, NAN, NAN, 1234500, NULL},
     {"whole-nanoseconds", HEADER LAUNCH(0, "gpu__time_duration.sum,ns,10.720"), 1, 1, 10720e-9, NAN, NAN, NULL},
@@ -210,6 +214,7 @@ static const struct {
     {"==PROF== Connected to process 5\n==ERROR== ERR_NVGPUCTRPERM - no permission\n", "ERR_NVGPUCTRPERM"},
     {"==PROF== Report: my run.ncu-rep\n", "ncu -i 'my run.ncu-rep' --csv --page raw"},
     {HEADER, "holds no kernel"},
+    {"  step (1, 1, 1)x(1, 1, 1), Context 1, Stream 7\n  Section: A\n  step (1, 1\n  Section: A\n", "names its kernel"},
     {HEADER LAUNCH(0, TIME(1)) "1,100,solver,step,0", "line 3"},
     {HEADER LAUNCH(0, "dram__bytes.sum,byte,1,234"), "lost its quotes"},
     {HEADER LAUNCH(0, "gpu__time_duration.sum,fortnight,1"), "fortnight"},

@@ -9,6 +9,7 @@ typedef struct {
     RafterNcuFile *file;
     RafterNcuLaunch launch;
     gboolean in_launch, is_summary;
+    RafterSlice first_section;
     gsize name_width, table_width; /* By the last dashed rule. */
 } Text;
 
@@ -32,16 +33,35 @@ static const char *find_last(RafterSlice text, const char *part)
     return last;
 }
 
-/* "NAME (grid)x(block), Context 1, Stream 7, Device 0, CC 8.0". Old versions have ", DATE" in place of the sizes, and
- * a summary has "Invocations N" in place of the context. `invocations` is absent unless it is a summary. */
+static void parse_device(RafterSlice tail, RafterNcuLaunch *launch)
+{
+    RafterSlice device = find_field(tail, "Device ");
+
+    if (device.data != NULL) {
+        launch->device = device;
+        launch->capability = rafter_ncu_parse_capability(find_field(tail, ", CC "));
+    }
+}
+
+/* "Invocations 10", or in old versions "10 invocations". */
+static RafterSlice find_invocations(RafterSlice tail)
+{
+    const char *last = rafter_slice_take_end(&tail, " invocations") ? find_last(tail, ", ") : NULL;
+
+    return last != NULL ? find_field(rafter_slice_from(tail, last), ", ") : find_field(tail, ", Invocations ");
+}
+
+/* "NAME (grid)x(block), Context 1, Stream 7, Device 0, CC 8.0". Old versions have ", DATE" or ", Block Size" in place
+ * of the sizes. A summary has no context, and only it has `invocations`. */
 static gboolean parse_kernel_line(RafterSlice line, RafterNcuLaunch *launch, RafterSlice *invocations)
 {
-    if (line.length == 0 || !g_ascii_isdigit(line.data[line.length - 1]) || memchr(line.data, ',', line.length) == NULL)
+    if (line.length == 0 || !(g_ascii_isdigit(line.data[line.length - 1]) || rafter_slice_ends(line, " invocations")) ||
+        memchr(line.data, ',', line.length) == NULL)
         return FALSE;
 
     RafterSlice tail = rafter_slice_from(line, line.data + line.length - MIN(line.length, LONGEST_TAIL));
     const char *end = NULL;
-    *invocations = find_field(tail, ", Invocations ");
+    *invocations = find_invocations(tail);
     if (invocations->data == NULL &&
         (find_field(tail, ", Context ").data == NULL || find_field(tail, ", Stream ").data == NULL))
         return FALSE;
@@ -57,8 +77,7 @@ static gboolean parse_kernel_line(RafterSlice line, RafterNcuLaunch *launch, Raf
         return FALSE;
 
     launch->kernel = rafter_slice_trim(rafter_slice_until(line, end));
-    launch->device = find_field(tail, ", Device ");
-    launch->capability = rafter_ncu_parse_capability(find_field(tail, ", CC "));
+    parse_device(rafter_slice_from(tail, end), launch);
     return TRUE;
 }
 
@@ -149,6 +168,16 @@ static void read_metric_line(const Text *text, RafterSlice line, RafterSlice res
         rafter_ncu_add_value(text->file, 0, metric, unit, value);
 }
 
+/* A launch has each section once. Its metrics would be lost if the line that starts the next went unnoticed. */
+static void read_section_line(Text *text, RafterSlice line)
+{
+    if (text->first_section.data == NULL)
+        text->first_section = line;
+    else if (rafter_slice_equal(line, text->first_section))
+        rafter_reader_fail(text->file->reader, line.data,
+                           _("No line above this section names its kernel. Export the report with “--csv”."));
+}
+
 static void read_line(Text *text, RafterSlice line, RafterSlice rest)
 {
     RafterSlice invocations;
@@ -159,13 +188,21 @@ static void read_line(Text *text, RafterSlice line, RafterSlice rest)
             text->in_launch = FALSE;
         }
     } else if (parse_process_line(line, &text->launch)) {
+        text->launch.device = (RafterSlice){0};
+        text->launch.capability = 0;
         text->in_launch = FALSE;
     } else if (parse_kernel_line(line, &text->launch, &invocations)) {
         text->is_summary = invocations.data != NULL;
         text->launch.calls = text->is_summary ? rafter_reader_uint(text->file->reader, invocations) : 1;
         text->in_launch = TRUE;
+        text->first_section = (RafterSlice){0};
         rafter_ncu_flush(text->file);
         rafter_ncu_add_launch(text->file, &text->launch);
+    } else if (rafter_slice_starts(line, "Device ") &&
+               find_field(line, "Device ").data == line.data + strlen("Device ")) {
+        parse_device(line, &text->launch); /* A summary by GPU has it above its kernels. */
+    } else if (text->in_launch && rafter_slice_starts(line, "Section: ")) {
+        read_section_line(text, line);
     } else if (rafter_slice_starts(line, "---")) {
         const char *gap = memchr(line.data, ' ', line.length);
         text->name_width = gap != NULL ? (gsize)(gap - line.data) : 0;
@@ -186,7 +223,7 @@ void rafter_ncu_read_text(RafterNcuFile *file)
 
 gboolean rafter_ncu_recognise_text(RafterSlice text)
 {
-    RafterNcuLaunch launch;
+    RafterNcuLaunch launch = {0};
     RafterSlice invocations;
 
     for (RafterSlice line; rafter_slice_next_line(&text, &line);) {
