@@ -86,6 +86,7 @@ static void test_command_can_be_copied(Driver *driver)
     rafter_warnings_add(&profile->warnings, "missing-time", "No time.")->command = g_strdup("make\ntime ./a <in");
     driver_show(driver, profile);
 
+    driver_wait_for(driver_find_label(driver->window, "time ./a <in"));
     GtkWidget *label = driver_find_label(driver->window, "make\ntime ./a <in");
     g_assert_true(gtk_label_get_selectable(GTK_LABEL(label)));
     g_signal_emit_by_name(gtk_widget_get_prev_sibling(label), "clicked");
