@@ -187,7 +187,7 @@ const RafterColumn rafter_columns[RAFTER_N_COLUMNS] = {
                             .format = rafter_text_bare_rate},
     [RAFTER_COLUMN_INTENSITY] = {N_("Intensity"), N_("Floating-point operations a byte, as on the chart’s x axis"), 7,
                                  .figure = rafter_row_get_intensity, .format = rafter_text_bare_figure},
-    [RAFTER_COLUMN_BOUND] = {N_("Bound"), N_("What limits it. “Mixed” means that a slower memory level could."), 10,
+    [RAFTER_COLUMN_BOUND] = {N_("Bound"), N_("What limits it. “Mixed” means that a slower memory level could."), 14,
                              .text = rafter_describe_bound},
     /* xgettext:no-c-format */
     [RAFTER_COLUMN_ROOF] = {N_("% of Roof"), N_("Its performance over that of the roof straight above its dot"), 7,

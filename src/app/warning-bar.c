@@ -8,6 +8,9 @@
 #define MOST_ROW_COMMANDS 5
 #define COMMAND_INDENT 25
 
+/* The bar takes the height that its lines have at their natural width. */
+#define COMMAND_COLUMNS 130
+
 struct _RafterWarningBar {
     AdwBin parent_instance;
     GtkBox *list;
@@ -39,8 +42,9 @@ static GtkWidget *command_new(const char *command)
 {
     g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
     pango_attr_list_insert(attributes, pango_attr_insert_hyphens_new(FALSE));
-    GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", command, "xalign", 0.0, "wrap", TRUE, "wrap-mode",
-                                    PANGO_WRAP_WORD_CHAR, "selectable", TRUE, "attributes", attributes, NULL);
+    GtkWidget *label =
+        g_object_new(GTK_TYPE_LABEL, "label", command, "xalign", 0.0, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
+                     "selectable", TRUE, "max-width-chars", COMMAND_COLUMNS, "attributes", attributes, NULL);
     gtk_widget_add_css_class(label, "monospace");
 
     GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "icon-name", "edit-copy-symbolic", "has-frame", FALSE, "valign",

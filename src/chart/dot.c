@@ -102,7 +102,7 @@ static gboolean is_timeless(const RafterVerdict *verdict)
     return !rafter_figure_is_known(verdict->time_share);
 }
 
-static void mark_heavy_dots(GArray *dots)
+static void mark_heavy_dots(GArray *dots, gboolean imported)
 {
     double plotted = 0, before = 0;
     for (guint i = 0; i < dots->len; i++)
@@ -111,7 +111,10 @@ static void mark_heavy_dots(GArray *dots)
     for (guint i = 0; i < dots->len; i++) {
         RafterDot *dot = &g_array_index(dots, RafterDot, i);
         gboolean incidental = dot->decades.x < INCIDENTAL_DECADES && dot->share < plotted / 2;
-        dot->fitted = plotted == 0 || is_timeless(dot->verdict) || (before < FITTED_SHARE * plotted && !incidental);
+        /* The rows of an import are often picked by hand, and each is wanted. */
+        gboolean picked = imported && dots->len <= MOST_HOT_DOTS && dot->share >= LEAST_HOT_SHARE * plotted;
+        dot->fitted =
+            plotted == 0 || is_timeless(dot->verdict) || ((picked || before < FITTED_SHARE * plotted) && !incidental);
         dot->hot = i < MOST_HOT_DOTS && (dot->fitted || dot->share >= LEAST_HOT_SHARE * plotted);
         before += dot->share;
     }
@@ -187,7 +190,7 @@ GArray *rafter_dots_new(const RafterAnalysis *analysis, RafterLevel level)
         g_array_append_val(dots, dot);
     }
     g_array_sort(dots, heaviest_first);
-    mark_heavy_dots(dots);
+    mark_heavy_dots(dots, rafter_analysis_get_profile(analysis)->sources != NULL);
     mark_namesakes(dots);
     distinguish_dots(dots);
     return dots;
@@ -223,21 +226,20 @@ static char *shortened(const char *name, guint most_characters)
     return rafter_text_short_name(stripped, most_characters);
 }
 
-static char *plain_name(const RafterDot *dot)
+static char *plain_name(const RafterDot *dot, guint most_characters)
 {
     const RafterLoop *loop = dot->verdict->loop;
     if (!loop->function || (loop->kind == RAFTER_LOOP_KIND_KERNEL && loop->line == 0) ||
         (dot->namesake && loop->line == 0))
-        return shortened(loop->name, MOST_NAME_CHARACTERS);
+        return shortened(loop->name, most_characters);
     g_autofree char *function = shortened(loop->function, MOST_FUNCTION_CHARACTERS);
     return dot->namesake ? g_strdup_printf("%s:%u", function, loop->line) : g_steal_pointer(&function);
 }
 
 char *rafter_dot_name(const RafterDot *dot)
 {
-    g_autofree char *name = plain_name(dot);
     if (!dot->distinction)
-        return g_steal_pointer(&name);
-    g_autofree char *shorter = rafter_text_short_name(name, MOST_FUNCTION_CHARACTERS + 2);
-    return g_strdup_printf("%s [%s]", shorter, dot->distinction);
+        return plain_name(dot, MOST_NAME_CHARACTERS);
+    g_autofree char *name = plain_name(dot, MOST_FUNCTION_CHARACTERS);
+    return g_strdup_printf("%s [%s]", name, dot->distinction);
 }

@@ -83,7 +83,8 @@ static void test_recordings_open_apart(Driver *driver)
 static void test_command_can_be_copied(Driver *driver)
 {
     RafterProfile *profile = profile_of_solver();
-    rafter_warnings_add(&profile->warnings, "missing-time", "No time.")->command = g_strdup("make\ntime ./a <in");
+    rafter_warnings_add(&profile->warnings, "rough-time", "The time is rough.")->command =
+        g_strdup("make\ntime ./a <in");
     driver_show(driver, profile);
 
     driver_wait_for(driver_find_label(driver->window, "time ./a <in"));
