@@ -17,6 +17,14 @@ const RafterFormat *const rafter_formats[] = {
     /* Other GPU profilers */
 
     /* CPU counters */
+    &rafter_format_likwid_perfctr,
+    &rafter_format_likwid_json,
+    &rafter_format_likwid_bench,
+    &rafter_format_sde,
+    &rafter_format_vtune_summary,
+    &rafter_format_vtune_events,
+    &rafter_format_vtune_hotspots,
+    &rafter_format_perf_stat,
 
     /* Benchmarks and machine files */
     &rafter_format_kerncraft,

@@ -36,6 +36,20 @@ import_sources = files(
   # Other GPU profilers
 
   # CPU counters
+  'formats/command-line.c',
+  'formats/hardware-events.c',
+  'formats/likwid-bench.c',
+  'formats/likwid-figures.c',
+  'formats/likwid-json.c',
+  'formats/likwid-perfctr.c',
+  'formats/perf-figures.c',
+  'formats/perf-stat.c',
+  'formats/sde-figures.c',
+  'formats/sde-mix.c',
+  'formats/vtune-events.c',
+  'formats/vtune-hotspots.c',
+  'formats/vtune-lines.c',
+  'formats/vtune-summary.c',
 
   # Benchmarks and machine files
   'formats/babelstream.c',

@@ -11,6 +11,14 @@ extern const RafterFormat rafter_format_ncu;
 /* Other GPU profilers */
 
 /* CPU counters */
+extern const RafterFormat rafter_format_likwid_perfctr;
+extern const RafterFormat rafter_format_likwid_json;
+extern const RafterFormat rafter_format_likwid_bench;
+extern const RafterFormat rafter_format_sde;
+extern const RafterFormat rafter_format_vtune_summary;
+extern const RafterFormat rafter_format_vtune_events;
+extern const RafterFormat rafter_format_vtune_hotspots;
+extern const RafterFormat rafter_format_perf_stat;
 
 /* Benchmarks and machine files */
 extern const RafterFormat rafter_format_babelstream;
