@@ -24,7 +24,8 @@ struct RafterFormat {
     /* Another format whose report may stand in the same file, and is then read as well. */
     const RafterFormat *companion;
 
-    /* The names that the tool gives its files, ended by NULL; or NULL. A folder stands for those in or below it. */
+    /* The names that the tool gives its files, ended by NULL; or NULL. A folder stands for those in or below it.
+     * A * in a name stands for any text. */
     const char *const *file_names;
 
     /* Given one of `file_names`, the others beside it are read too. */

@@ -39,6 +39,12 @@ static char *find_stem(const char *path, const char *file_name)
     RafterSlice stem = rafter_slice_of(path);
 
     rafter_slice_take_end(&stem, ".gz");
+    if (strchr(file_name, '*') != NULL) {
+        const char *slash = strrchr(path, G_DIR_SEPARATOR), *start = slash != NULL ? slash + 1 : path;
+        g_autofree char *base = rafter_slice_dup(rafter_slice_from(stem, start));
+
+        return g_pattern_match_simple(file_name, base) ? rafter_slice_dup(rafter_slice_until(stem, start)) : NULL;
+    }
     if (!rafter_slice_take_end(&stem, file_name) || (stem.length > 0 && g_ascii_isalnum(stem.data[stem.length - 1])))
         return NULL;
     return rafter_slice_dup(stem);
@@ -143,6 +149,23 @@ static gboolean any_is_named(const GArray *paths, guint count, const char *file_
     return FALSE;
 }
 
+/* Adds the files that match `pattern`, if `stem` is a folder. */
+static void add_matches(GArray *paths, const char *stem, const char *pattern, const RafterFormat *format)
+{
+    g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) below = g_ptr_array_new_with_free_func(g_free);
+    guint entries = 0;
+
+    list_folder(*stem != 0 ? stem : ".", found, below, &entries);
+    g_ptr_array_sort(found, compare_paths);
+    for (guint i = 0; i < found->len; i++) {
+        g_autofree char *match = find_stem(g_ptr_array_index(found, i), pattern);
+
+        if (match != NULL)
+            add_path(paths, g_ptr_array_index(found, i), format);
+    }
+}
+
 /* A file that the user named takes the place of its namesake beside the others. */
 static void add_siblings(GArray *paths, guint n_named, const RafterFormat *format)
 {
@@ -154,7 +177,9 @@ static void add_siblings(GArray *paths, guint n_named, const RafterFormat *forma
             g_autofree char *packed = g_strconcat(plain, ".gz", NULL);
             const char *sibling = g_file_test(plain, G_FILE_TEST_IS_REGULAR) ? plain : packed;
 
-            if (g_file_test(sibling, G_FILE_TEST_IS_REGULAR) && !any_is_named(paths, n_named, *name))
+            if (strchr(*name, '*') != NULL)
+                add_matches(paths, stem, *name, format);
+            else if (g_file_test(sibling, G_FILE_TEST_IS_REGULAR) && !any_is_named(paths, n_named, *name))
                 add_path(paths, sibling, format);
         }
     }
