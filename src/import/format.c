@@ -15,6 +15,9 @@ const RafterFormat *const rafter_formats[] = {
     &rafter_format_ncu,
 
     /* Other GPU profilers */
+    &rafter_format_pytorch,
+    &rafter_format_nvprof,
+    &rafter_format_rocprof,
 
     /* CPU counters */
     &rafter_format_likwid_perfctr,

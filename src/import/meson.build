@@ -34,6 +34,16 @@ import_sources = files(
   'formats/ncu.c',
 
   # Other GPU profilers
+  'formats/nvprof-figures.c',
+  'formats/nvprof-line.c',
+  'formats/nvprof.c',
+  'formats/pytorch-products.c',
+  'formats/pytorch-rows.c',
+  'formats/pytorch.c',
+  'formats/rocprof-counters.c',
+  'formats/rocprof-figures.c',
+  'formats/rocprof.c',
+  'program.c',
 
   # CPU counters
   'formats/command-line.c',

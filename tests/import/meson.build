@@ -9,6 +9,9 @@ import_tests = [
   'ncu-samples',
 
   # Other GPU profilers
+  'nvprof',
+  'pytorch',
+  'rocprof',
 
   # CPU counters
 

@@ -9,6 +9,9 @@
 extern const RafterFormat rafter_format_ncu;
 
 /* Other GPU profilers */
+extern const RafterFormat rafter_format_nvprof;
+extern const RafterFormat rafter_format_pytorch;
+extern const RafterFormat rafter_format_rocprof;
 
 /* CPU counters */
 extern const RafterFormat rafter_format_likwid_perfctr;
