@@ -206,16 +206,25 @@ char *rafter_column_text(const RafterColumn *column, RafterRow *row)
     return rafter_figure_is_known(figure) ? column->format(figure) : NULL;
 }
 
+static gboolean fills(RafterRow *row, const RafterColumn *column)
+{
+    const RafterVerdict *verdict = rafter_row_get_verdict(row);
+    if (column->is_wanted && !column->is_wanted(verdict))
+        return FALSE;
+    if (column->text) {
+        g_autofree char *text = column->text(verdict);
+        return text != NULL;
+    }
+    RafterFigure figure = column->figure(row);
+    return column->is_wanted ? figure.value > 0 : rafter_figure_is_known(figure);
+}
+
 gboolean rafter_column_is_shown(const RafterColumn *column, const GPtrArray *rows, gboolean imported)
 {
     if (!imported)
         return !column->is_wanted;
     for (guint i = 0; i < rows->len; i++) {
-        RafterRow *row = g_ptr_array_index(rows, i);
-        gboolean wanted = !column->is_wanted || column->is_wanted(rafter_row_get_verdict(row));
-        g_autofree char *text = wanted ? rafter_column_text(column, row) : NULL;
-        gboolean is_nothing = column->is_wanted && column->figure && column->figure(row).value <= 0;
-        if (text && !is_nothing)
+        if (fills(g_ptr_array_index(rows, i), column))
             return TRUE;
     }
     return FALSE;

@@ -125,8 +125,13 @@ static void draw_symbol(const RafterTheme *theme, RafterCanvas *canvas, Entry en
     case ENTRY_RIDGE:
         rafter_symbol_ridge(canvas, theme, at, theme->dim_ink);
         break;
-    default:
+    case ENTRY_HEAVY:
+    case ENTRY_MEDIUM:
+    case ENTRY_LIGHT:
         rafter_symbol_dot(canvas, theme, at, radii[entry], theme->weights[entry], FALSE);
+        break;
+    default:
+        g_assert_not_reached();
     }
 }
 
