@@ -14,6 +14,10 @@ import_tests = [
   'rocprof',
 
   # CPU counters
+  'likwid',
+  'perf',
+  'sde',
+  'vtune',
 
   # Benchmarks and machine files
   'babelstream',

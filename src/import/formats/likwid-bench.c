@@ -174,6 +174,12 @@ static void add_roof(RafterReader *reader, const Run *run, RafterLevel level, GH
 {
     gboolean is_compute = kernel_has(run, "peakflops"), is_fma = run->operation == RAFTER_OPERATION_FMA;
     RafterFigure rate = rafter_figure_scale(run->fields[is_compute ? FLOP_RATE : BYTE_RATE], 1e6);
+
+    /* The printed rate has two decimals, which would leave the best run above its own roof. */
+    RafterFigure exact = rafter_figure_divide(run->fields[is_compute ? FLOPS : BYTES], run->fields[SECONDS]);
+    if (exact.value > rate.value && exact.value < 1.0001 * rate.value)
+        rate = exact;
+
     g_autofree char *kernel = rafter_slice_dup(run->kernel);
     g_autofree char *name = is_compute
                                 ? g_strdup_printf("%s %s %s", run->precision == RAFTER_PRECISION_FP32 ? "FP32" : "FP64",

@@ -415,6 +415,11 @@ static void add_row(RafterReader *reader, const GPtrArray *blocks, guint vector_
                                 "counts of the others are scaled to it."),
                              first.block->group);
     }
+
+    const RafterWarning *fault = rafter_warnings_find(row->warnings, "faulty-counter");
+    RafterWarning *warning = fault != NULL ? rafter_reader_warn(reader, fault->code, fault->message) : NULL;
+    if (warning != NULL && warning->detail == NULL)
+        warning->detail = g_strdup(row->name);
 }
 
 static void advise(RafterReader *reader, gboolean has_regions)

@@ -293,11 +293,25 @@ static gboolean split_separated(const RafterTable *row, Fields *fields)
     return TRUE;
 }
 
+/* With -x " ", two blanks hold an empty cell, whereas a table takes them for padding. */
+static char *blanks_to_tabs(RafterSlice line)
+{
+    char *copy = rafter_slice_dup(line);
+    for (gsize i = 0; i < line.length; i++) {
+        if (copy[i] == ' ' && !rafter_slice_ends(rafter_slice_until(line, line.data + i), "<not"))
+            copy[i] = '\t';
+    }
+    return copy;
+}
+
 /* `reader` and `log` are NULL while the format is being recognised. */
 static gboolean read_separated(RafterReader *reader, RafterPerfLog *log, RafterSlice line)
 {
     Fields fields = {0};
-    g_autoptr(RafterTable) row = rafter_table_new(NULL, line, guess_separator(line));
+    char separator = guess_separator(line);
+    g_autofree char *tabbed = separator == ' ' ? blanks_to_tabs(line) : NULL;
+    g_autoptr(RafterTable) row = tabbed != NULL ? rafter_table_new(NULL, rafter_slice_of(tabbed), '\t')
+                                                : rafter_table_new(NULL, line, separator);
     if (!rafter_table_next(row) || !split_separated(row, &fields))
         return FALSE;
     if (log != NULL)

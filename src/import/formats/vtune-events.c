@@ -30,6 +30,16 @@ static char *event_of(RafterSlice heading)
     return event;
 }
 
+static void add_count(RafterReader *reader, RafterEvents *events, const char *name, RafterSlice cell)
+{
+    RafterFigure count = rafter_reader_count(reader, cell);
+    gboolean is_missing = !rafter_figure_is_known(count);
+    if (rafter_events_add(events, rafter_slice_of(name), is_missing ? rafter_figure_estimated(0) : count, 0) &&
+        is_missing)
+        rafter_reader_warn(reader, "bytes-lower-bound",
+                           N_("A memory channel has no count, so the bytes are a lower bound."));
+}
+
 static void read_table(RafterReader *reader, RafterEvents *events)
 {
     RafterSlice header = find_header(reader->text);
@@ -47,7 +57,9 @@ static void read_table(RafterReader *reader, RafterEvents *events)
         g_ptr_array_add(names, event_of(rafter_vtune_cell(&lines, column)));
 
     while (rafter_vtune_lines_next(&lines)) {
-        if (!rafter_slice_starts(rafter_vtune_cell(&lines, package), "package_"))
+        RafterSlice label = rafter_vtune_cell(&lines, package);
+        if (rafter_slice_is(label, "Package") || rafter_slice_starts(label, "Total") ||
+            (lines.cells->len != names->len && !rafter_slice_starts(label, "package_")))
             continue;
         if (lines.cells->len != names->len)
             rafter_reader_fail(reader, lines.line.data,
@@ -55,8 +67,7 @@ static void read_table(RafterReader *reader, RafterEvents *events)
         for (guint column = 0; column < names->len && !rafter_reader_failed(reader); column++) {
             const char *name = names->pdata[column];
             if (name[0] != '\0')
-                rafter_events_add(events, rafter_slice_of(name),
-                                  rafter_reader_count(reader, rafter_vtune_cell(&lines, (int)column)), 0);
+                add_count(reader, events, name, rafter_vtune_cell(&lines, (int)column));
         }
     }
 }

@@ -28,8 +28,12 @@ void rafter_vtune_read_functions(RafterVtuneLines *lines)
     RafterSlice rest = lines->rest;
     for (; rafter_vtune_lines_next(lines); rest = lines->rest) {
         RafterSlice cell = rafter_vtune_cell(lines, time);
-        if (cell.length == 0 || !g_ascii_isdigit(cell.data[0]) || (lines->skipped > 0 && lines->cells->len < 3))
+        gboolean has_time = cell.length > 0 && g_ascii_isdigit(cell.data[0]);
+        if (lines->cells->len < MIN(n_columns, 3) ||
+            !(has_time || (lines->cells->len == n_columns && rafter_number_is_absent(cell))))
             break;
+        if (rafter_slice_is(rafter_vtune_cell(lines, name), "Total"))
+            continue;
 
         /* In text, an empty cell moves those after it. */
         gboolean is_whole = lines->separator != '\0' || lines->cells->len == n_columns;
