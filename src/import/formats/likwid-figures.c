@@ -444,7 +444,7 @@ static guint add_run(RafterReader *reader, const GPtrArray *blocks, guint start,
     guint end = start;
     for (; end < blocks->len; end++) {
         RafterLikwidBlock *block = blocks->pdata[end];
-        char *name = block->region != NULL ? block->region : "";
+        const char *name = block->region != NULL ? block->region : "";
         GPtrArray *groups = g_hash_table_lookup(by_name, name);
         if ((groups != NULL && ((RafterLikwidBlock *)groups->pdata[groups->len - 1])->number >= block->number) ||
             (block->number == first->number && g_ascii_strcasecmp(block->group, first->group) != 0))
@@ -452,7 +452,7 @@ static guint add_run(RafterReader *reader, const GPtrArray *blocks, guint start,
         if (groups == NULL) {
             groups = g_ptr_array_new();
             g_ptr_array_add(regions, groups);
-            g_hash_table_insert(by_name, name, groups);
+            g_hash_table_insert(by_name, (gpointer)name, groups);
         }
         g_ptr_array_add(groups, block);
     }
