@@ -20,6 +20,16 @@ import_sources = files(
   'unit.c',
 
   # Intel Advisor, ERT and NERSC
+  'formats/advisor-chart.c',
+  'formats/advisor-other.c',
+  'formats/advisor-page.c',
+  'formats/advisor-roofs.c',
+  'formats/advisor-rows.c',
+  'formats/advisor-summary.c',
+  'formats/advisor-survey.c',
+  'formats/ert.c',
+  'formats/named-roof.c',
+  'formats/nersc.c',
   'json-tree.c',
 
   # Nsight Compute

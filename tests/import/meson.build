@@ -3,6 +3,9 @@ import_checks = static_library('rafter-test-import', 'checks.c', dependencies: [
 # Each is the file test-NAME.c.
 import_tests = [
   # Intel Advisor, ERT and NERSC
+  'advisor',
+  'ert',
+  'nersc',
 
   # Nsight Compute
   'ncu',

@@ -4,6 +4,13 @@
 #include "import/format.h"
 
 /* Intel Advisor, ERT and NERSC */
+extern const RafterFormat rafter_format_advisor_page;
+extern const RafterFormat rafter_format_advisor_survey;
+extern const RafterFormat rafter_format_advisor_roofs;
+extern const RafterFormat rafter_format_advisor_summary;
+extern const RafterFormat rafter_format_advisor_other;
+extern const RafterFormat rafter_format_ert;
+extern const RafterFormat rafter_format_nersc;
 
 /* Nsight Compute */
 extern const RafterFormat rafter_format_ncu;
