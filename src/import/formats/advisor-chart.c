@@ -156,8 +156,13 @@ static void describe(const Chart *chart, const RafterJsonNode *entry, RafterLoop
 
     rafter_advisor_describe_row(loop, rafter_slice_of(loop->name),
                                 rafter_json_string(rafter_json_member(entry, "locat")));
-    if (chart->is_gpu)
+    if (chart->is_gpu) {
         loop->kind = RAFTER_LOOP_KIND_KERNEL;
+
+        /* A SYCL kernel is a lambda, and known by the function that holds it. */
+        if (loop->function[0] != '(' && strstr(loop->function, "{lambda") != NULL)
+            loop->function[strcspn(loop->function, "(")] = '\0';
+    }
     if (chart->measure == MEASURE_FLOAT)
         rafter_advisor_set_flops(loop, operations, rafter_slice_of(g_hash_table_lookup(chart->types, type)));
     else if (chart->measure == MEASURE_MIXED && rafter_figure_is_known(operations))

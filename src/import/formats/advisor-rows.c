@@ -7,8 +7,8 @@
 #define ROUNDING_SECONDS 0.0005
 #define FIVE_SAMPLES_SECONDS 0.045
 
-/* CPU time over elapsed time exceeds the threads by this share at most. */
-#define THREADS_NOISE 0.02
+/* CPU time over elapsed time exceeds the threads by this much at most. */
+#define THREADS_NOISE 0.05
 #define MAX_THREADS 100000
 
 static void set_location(RafterLoop *row, RafterSlice location)
@@ -60,7 +60,7 @@ static guint least_threads(const RafterCounts *counts)
         return 0;
 
     double ratio = (counts->cpu_seconds.value - ROUNDING_SECONDS) / (counts->seconds.value + ROUNDING_SECONDS);
-    double threads = ceil(ratio - MIN(ratio * THREADS_NOISE, 0.5));
+    double threads = ceil(ratio - THREADS_NOISE);
     return threads >= 1 ? (guint)MIN(threads, MAX_THREADS) : 1;
 }
 

@@ -262,13 +262,23 @@ static gboolean is_other_text(const Survey *survey)
            (rafter_table_n_cells(survey->table) == 1 && !rafter_slice_starts(first, "["));
 }
 
+/* A spreadsheet's row of sums. The top-down report's own "Total" has no self figures. */
+static gboolean is_sum(const Survey *survey)
+{
+    RafterSlice name = cell_of(survey, NAME);
+    RafterSlice label = name.length > 0 ? name : rafter_table_cell(survey->table, 0);
+
+    return rafter_slice_is(label, "Total") && cell_of(survey, LOCATION).length == 0 &&
+           cell_of(survey, MODULE).length == 0 && (name.length == 0 || cell_of(survey, FLOPS).length > 0);
+}
+
 static void read_rows(Survey *survey)
 {
     while (rafter_table_next(survey->table)) {
         if (rafter_table_is_cut_short(survey->table))
             rafter_reader_fail(survey->reader, rafter_table_row(survey->table).data,
                                _("The file ends inside a row. To write it again, run: %s"), RAFTER_ADVISOR_SURVEY);
-        else if (!is_other_text(survey))
+        else if (!is_other_text(survey) && !is_sum(survey))
             read_row(survey);
     }
 }
