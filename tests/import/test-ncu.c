@@ -187,6 +187,9 @@ static const struct {
     {"unlike-devices", HEADER LAUNCH(0, TIME(1)) ON(1, 100, 1, 9.0, TIME(2)), 1, 1, 1e-6, NAN, NAN, NULL},
     {"both-spellings", HEADER SINGLE(0, 4) LAUNCH(0, "smsp__sass_thread_inst_executed_op_ffma_pred_on.sum,inst,4"),
      1, 1, NAN, 8, NAN, NULL},
+    {"plain-before-derived", HEADER LAUNCH(0, TIME(1)) LAUNCH(0, CLOCK)
+     LAUNCH(0, "derived__smsp__sass_thread_inst_executed_op_ffma_pred_on_x2,inst,41") LAUNCH(0, RATE(ffma, 20)),
+     1, 1, 1e-6, 40000, NAN, NULL},
     {"pairs", HEADER SINGLE(0, 4) LAUNCH(0, COUNT(fadd2, 1)) LAUNCH(0, COUNT(fmul2, 10)) LAUNCH(0, COUNT(ffma2, 100)),
      1, 1, NAN, 430, NAN, NULL},
     {"bare-tensor", HEADER SINGLE(0, 4) LAUNCH(0, TENSOR(100)), 1, 1, NAN, NAN, NAN, "ncu-tensor-uncounted"},

@@ -19,6 +19,7 @@ typedef struct {
     float spread;
     guint32 previous; /* From 1; 0 ends the list. */
     guint16 slot;
+    guint8 is_converted; /* From a multiple or a sector count, which yields to the plain metric. */
 } Reading;
 
 typedef struct {
@@ -178,14 +179,16 @@ static void name_device(RafterNcuFile *file, const Launch *launch, RafterSlice n
         current_run(file)->device_name = rafter_slice_dup(name);
 }
 
-static void add_reading(struct RafterNcuPending *pending, Launch *launch, guint slot, double value, double rounding)
+static void add_reading(struct RafterNcuPending *pending, Launch *launch, const RafterNcuMetric *metric, double value,
+                        double rounding)
 {
     if (pending->n_readings == pending->allocated_readings) {
         pending->allocated_readings = MAX(256, 2 * pending->allocated_readings);
         pending->readings = g_renew(Reading, pending->readings, pending->allocated_readings);
     }
     pending->readings[pending->n_readings++] =
-        (Reading){value, (float)MIN(rounding, G_MAXFLOAT), launch->last_reading, (guint16)slot};
+        (Reading){value, (float)MIN(rounding, G_MAXFLOAT), launch->last_reading,
+                  (guint16)rafter_ncu_slot(metric->counter, metric->form), metric->factor != 1};
     launch->last_reading = (guint32)pending->n_readings;
 }
 
@@ -200,7 +203,7 @@ void rafter_ncu_add_value(RafterNcuFile *file, guint launch, RafterNcuMetric *me
         double value, rounding;
 
         if (rafter_ncu_metric_read(metric, file->reader, unit, cell, owner->calls > 1, &value, &rounding))
-            add_reading(file->pending, owner, rafter_ncu_slot(metric->counter, metric->form), value, rounding);
+            add_reading(file->pending, owner, metric, value, rounding);
     } else if (unit.length > 0 && !rafter_reader_knows_decimal_mark(file->reader)) {
         /* Values without a unit may be versions or lists. */
         rafter_reader_observe(file->reader, cell);
@@ -313,17 +316,18 @@ void rafter_ncu_flush(RafterNcuFile *file)
             continue;
 
         rafter_ncu_values_clear(values);
-        for (guint32 next = launch->last_reading; next != 0;) {
+        for (guint32 next = launch->last_reading; next != 0; next = pending->readings[next - 1].previous) {
             const Reading *reading = &pending->readings[next - 1];
             RafterFigure *figure = &values->slots[reading->slot];
 
             /* The list runs backwards, so the first value is written last, and holds. */
             if (figure->origin == RAFTER_ORIGIN_UNKNOWN)
                 values->used[values->n_used++] = reading->slot;
+            else if (reading->is_converted)
+                continue;
             figure->value = reading->value;
             figure->spread = reading->spread;
             figure->origin = RAFTER_ORIGIN_IMPORTED;
-            next = reading->previous;
         }
         rafter_ncu_values_resolve(values, launch->calls > 1);
         tally_launch(current_run(file), launch->kernel, values, launch->calls);
