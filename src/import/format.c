@@ -11,10 +11,9 @@ const RafterFormat *const rafter_formats[] = {
 
     /* Intel Advisor, ERT and NERSC */
     &rafter_format_advisor_page,
-    &rafter_format_advisor_survey,
     &rafter_format_advisor_roofs,
     &rafter_format_advisor_summary,
-    &rafter_format_advisor_other,
+    &rafter_format_advisor_survey,
     &rafter_format_ert,
     &rafter_format_nersc,
 

@@ -53,7 +53,7 @@ const RafterJsonNode *rafter_json_first(const RafterJsonNode *node);
 const RafterJsonNode *rafter_json_next(const RafterJsonNode *child);
 
 #define RAFTER_JSON_FOR_EACH(child, node)                                                                              \
-    for (const RafterJsonNode *child = rafter_json_first(node); (child) != NULL; (child) = rafter_json_next(child))
+    for (const RafterJsonNode *(child) = rafter_json_first(node); (child) != NULL; (child) = rafter_json_next(child))
 
 /* A member's name, and a string's value: valid UTF-8 with a 0 after it. Absent for any other node. They do not point
  * into the reader's text. */

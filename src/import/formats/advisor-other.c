@@ -15,14 +15,14 @@ static gboolean is_roofs_text(RafterSlice text)
            rafter_slice_find(text, "Add Peak") != NULL && rafter_slice_find(text, "compute\n") != NULL;
 }
 
-static gboolean recognise(RafterSlice text)
+gboolean rafter_advisor_is_unreadable(RafterSlice text)
 {
     return is_packed_page(text) || is_roofs_text(text) || rafter_slice_find(text, "Survey Data version") != NULL ||
            rafter_slice_find(text, "<Survey_Data") != NULL ||
            rafter_slice_find(text, " Function_Call_Sites_and_Loops=") != NULL;
 }
 
-static void read_file(RafterReader *reader)
+void rafter_advisor_refuse(RafterReader *reader)
 {
     if (is_packed_page(reader->text))
         rafter_reader_fail(reader, NULL,
@@ -35,10 +35,3 @@ static void read_file(RafterReader *reader)
             _("This report of Intel Advisor is text or XML, or is cut short. To write it as CSV, run: %s"),
             is_roofs_text(reader->text) ? RAFTER_ADVISOR_ROOFS : RAFTER_ADVISOR_SURVEY);
 }
-
-const RafterFormat rafter_format_advisor_other = {
-    .name = "advisor-other",
-    .title = RAFTER_ADVISOR_TITLE,
-    .recognise = recognise,
-    .read = read_file,
-};

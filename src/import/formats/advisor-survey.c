@@ -97,7 +97,8 @@ typedef struct {
 static gboolean recognise(RafterSlice text)
 {
     return rafter_table_find_header(text, RAFTER_COLUMNS(NAME_COLUMN), NULL) != NULL ||
-           rafter_table_find_header(text, RAFTER_COLUMNS(NAME_FIELD), NULL) != NULL;
+           rafter_table_find_header(text, RAFTER_COLUMNS(NAME_FIELD), NULL) != NULL ||
+           rafter_advisor_is_unreadable(text);
 }
 
 static int find_column(const RafterTable *table, const char *prefix, const char *heading, const char *older)
@@ -421,8 +422,10 @@ static void read_file(RafterReader *reader)
         rafter_table_open(reader, reader->text, RAFTER_COLUMNS(is_report ? NAME_COLUMN : NAME_FIELD));
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(Row));
     Survey survey = {.reader = reader, .table = table, .rows = rows};
-    if (table == NULL)
+    if (table == NULL) {
+        rafter_advisor_refuse(reader);
         return;
+    }
 
     find_columns(&survey);
     read_rows(&survey);

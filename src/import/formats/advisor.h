@@ -13,6 +13,10 @@
 #define RAFTER_ADVISOR_PAGE                                                                                            \
     "advisor --report=roofline --data-type=float --project-dir=DIR --report-output=roofline.html"
 
+/* Whether the text is a report of a kind that is not read; and the fault that names one that is. */
+gboolean rafter_advisor_is_unreadable(RafterSlice text);
+void rafter_advisor_refuse(RafterReader *reader);
+
 /* Rows */
 
 /* A row of a name such as "[loop in solve at grid.c:12]" or "solve", and a `location` such as "grid.c:12". */

@@ -8,7 +8,6 @@ extern const RafterFormat rafter_format_advisor_page;
 extern const RafterFormat rafter_format_advisor_survey;
 extern const RafterFormat rafter_format_advisor_roofs;
 extern const RafterFormat rafter_format_advisor_summary;
-extern const RafterFormat rafter_format_advisor_other;
 extern const RafterFormat rafter_format_ert;
 extern const RafterFormat rafter_format_nersc;
 
