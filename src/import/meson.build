@@ -53,7 +53,6 @@ import_sources = files(
   'formats/rocprof-counters.c',
   'formats/rocprof-figures.c',
   'formats/rocprof.c',
-  'program.c',
 
   # CPU counters
   'formats/command-line.c',

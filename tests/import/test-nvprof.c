@@ -103,7 +103,7 @@ static void test_metrics_alone(void)
     test_assert_figure(row->counts.seconds, 4.0 / 1024, 1e-5);
     g_assert_cmpint(row->counts.seconds.origin, ==, RAFTER_ORIGIN_ESTIMATED);
     g_assert_cmpstr(profile->machine->name, ==, "Example GPU");
-    g_assert_true(g_str_has_suffix(test_find_warning(profile, "time-from-throughput")->command, "wave 64 'a;b'"));
+    g_assert_true(g_str_has_suffix(test_find_warning(profile, "missing-time")->command, "wave 64 'a;b'"));
 }
 
 static void test_launch_counts_differ(void)
@@ -176,10 +176,11 @@ static void test_repeated_runs_stay_apart(void)
 static void test_refusals(void)
 {
     static const char *const cases[][2] = {
+        {METRICS "G (0),k,#REF!,flop_count_sp,d,5,5,5\n", "damaged"},
         {METRICS "G (0),k,1,flop_count_sp,d,500", "cut short"},
         {METRICS "G (0),k,1,flop_count_sp,d,500,500,50", "cut short"},
         {SUMMARY "GPU activities,100,2,1,2,2,2,k\n", "row of units"},
-        {"==1== NVPROF is profiling process 1, command: ./a\n", "--print-gpu-summary ./a"},
+        {"==1== NVPROF is profiling process 1, command: ./a\n", "--print-gpu-summary"},
     };
 
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {

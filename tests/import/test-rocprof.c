@@ -203,6 +203,7 @@ static void test_multiplexed_counters(void)
 static void test_refusals(void)
 {
     static const char *const cases[][2] = {
+        {"device;HBMBw;L2Bw\n0;1.000;4.000\n", "--decimal"},
         {WIDE "0,k,1", "cut short"},
         {WIDE, "no kernel"},
         {"device,HBMBw,L2Bw\n0,10", "cut short"},

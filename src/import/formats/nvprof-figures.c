@@ -1,6 +1,8 @@
 /* nvprof's metrics and events as FLOPs, bytes and time. */
 #include "import/formats/nvprof.h"
 
+#include "import/formats/command-line.h"
+
 #include <glib/gi18n-lib.h>
 
 enum {
@@ -275,28 +277,19 @@ static gboolean has_rough_times(const RafterProfile *profile)
     return FALSE;
 }
 
-void rafter_nvprof_advise(RafterReader *reader, const char *command)
+void rafter_nvprof_advise(RafterReader *reader, RafterSlice command)
 {
-    g_autofree char *time = g_strconcat("nvprof --csv --log-file time.csv --print-gpu-summary ", command, NULL);
-    g_autofree char *metrics =
-        g_strconcat("nvprof --csv --log-file metrics.csv --metrics flop_count_dp,flop_count_sp,flop_count_hp,"
-                    "gld_transactions,gst_transactions,local_load_transactions,local_store_transactions,"
-                    "atomic_transactions,l2_read_transactions,l2_write_transactions,dram_read_transactions,"
-                    "dram_write_transactions ",
-                    command, NULL);
+    static const char metrics[] =
+        "nvprof --csv --log-file metrics.csv --metrics flop_count_dp,flop_count_sp,flop_count_hp,gld_transactions,"
+        "gst_transactions,local_load_transactions,local_store_transactions,atomic_transactions,l2_read_transactions,"
+        "l2_write_transactions,dram_read_transactions,dram_write_transactions";
 
-    rafter_reader_advise(reader, RAFTER_NEED_FLOPS, metrics);
-    rafter_reader_advise(reader, RAFTER_NEED_BYTES, metrics);
-    rafter_reader_advise(reader, RAFTER_NEED_TIME, time);
+    rafter_command_line_advise(reader, RAFTER_NEED_FLOPS, metrics, command, "");
+    rafter_command_line_advise(reader, RAFTER_NEED_BYTES, metrics, command, "");
+    rafter_command_line_advise(reader, RAFTER_NEED_TIME, "nvprof --csv --log-file time.csv --print-gpu-summary",
+                               command, "");
     rafter_reader_advise(reader, RAFTER_NEED_ROOFS, "clpeak > roofs.txt");
-
-    if (has_rough_times(reader->profile)) {
-        RafterWarning *warning = rafter_reader_warn(
-            reader, "time-from-throughput",
-            N_("Times are estimated from bytes and throughput, and can be a fifth too short. Time the kernels in a "
-               "second run, and give both files."));
-
-        if (warning->command == NULL)
-            warning->command = g_steal_pointer(&time);
-    }
+    if (has_rough_times(reader->profile))
+        rafter_reader_warn(reader, "time-from-throughput",
+                           N_("Times are estimated from bytes and throughput, and can be a fifth too short."));
 }

@@ -267,7 +267,11 @@ RafterNvprofRowKind rafter_nvprof_read_row(RafterNvprofLine *line, RafterSlice t
         gboolean quote_is_open = header->separator != 0 && cells == 0 && rafter_slice_find(text, "\"") != NULL &&
                                  (rafter_slice_starts(text, "\"") || g_ascii_isdigit(text.data[0]));
 
-        return quote_is_open ? NVPROF_DAMAGED_ROW : NVPROF_NO_ROW;
+        gboolean is_full = header->separator != 0 && cells == header->n_columns &&
+                           rafter_nvprof_cell(line, header->name).length > 0 &&
+                           rafter_number_scan(rafter_nvprof_cell(line, header->value), TRUE, &(RafterNumber){0});
+
+        return quote_is_open || is_full ? NVPROF_DAMAGED_ROW : NVPROF_NO_ROW;
     }
 
     /* A trace may end in columns that only some rows fill. */

@@ -1,8 +1,8 @@
 /* nvprof: its metrics, events, summaries and traces, as CSV or text, in any number of files. */
 #include "import/formats/nvprof.h"
+#include "import/formats/command-line.h"
 #include "import/formats/formats.h"
 #include "import/formats/nvprof-line.h"
-#include "import/program.h"
 #include "import/unit.h"
 
 #include <glib/gi18n-lib.h>
@@ -146,6 +146,10 @@ static void start_table(Parser *parser, const RafterNvprofHeader *header, const 
     if (parser->skips_tables)
         return;
     parser->header = *header;
+
+    /* Only a spreadsheet writes semicolons, and it follows its user's locale. */
+    if (header->separator == ';')
+        parser->reader->expects_point = FALSE;
 
     if (header->kind == NVPROF_SUMMARY || header->kind == NVPROF_TRACE) {
         Column time = {header->value, header->kind == NVPROF_SUMMARY ? NVPROF_SUMMARY_SECONDS : NVPROF_TRACE_SECONDS,
@@ -370,14 +374,13 @@ static void read_line(Parser *parser, RafterNvprofLine *line, RafterSlice text)
 
 static void add_rows(Parser *parser, RafterReader *reader)
 {
-    g_autofree char *command = rafter_reader_name_program(reader, rafter_slice_of(parser->command));
-
+    rafter_command_line_name_program(reader, rafter_slice_of(parser->command));
     if (parser->kernels->len == 0)
-        rafter_reader_fail(reader, NULL,
-                           _("This output of nvprof lists no kernel. If the program launches any, run: nvprof --csv "
-                             "--log-file time.csv --print-gpu-summary %s (from compute capability 8.0 on, use Nsight "
-                             "Compute)."),
-                           command);
+        rafter_reader_fail(
+            reader, NULL,
+            _("This output of nvprof lists no kernel. If the program launches any, run: nvprof --csv "
+              "--log-file time.csv --print-gpu-summary ./app (from compute capability 8.0 on, use Nsight "
+              "Compute)."));
     rafter_reader_name_machine(reader, rafter_slice_of(parser->device));
     if (parser->mixes_devices)
         rafter_reader_warn(reader, "several-devices",
@@ -390,7 +393,7 @@ static void add_rows(Parser *parser, RafterReader *reader)
         for (guint run = 0; run < kernel->runs->len; run++)
             rafter_nvprof_add_row(reader, kernel->name, &g_array_index(kernel->runs, RafterNvprofTally, run));
     }
-    rafter_nvprof_advise(reader, command);
+    rafter_nvprof_advise(reader, rafter_slice_of(parser->command));
 }
 
 static void read_nvprof(RafterReader *const *readers, guint count)

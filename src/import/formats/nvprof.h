@@ -64,5 +64,5 @@ double rafter_nvprof_rough_seconds(const RafterNvprofTally *tally);
 
 void rafter_nvprof_add_row(RafterReader *reader, const char *name, const RafterNvprofTally *tally);
 
-/* `command` is the profiled program's, quoted. */
-void rafter_nvprof_advise(RafterReader *reader, const char *command);
+/* `command` is the profiled program's. */
+void rafter_nvprof_advise(RafterReader *reader, RafterSlice command);

@@ -229,6 +229,9 @@ void rafter_rocprof_read_counters(RafterReader *reader, RafterRocprofKernels *ke
 
     if (table == NULL)
         return;
+
+    /* Any other separator is a spreadsheet's, which follows its user's locale. */
+    reader->expects_point = rafter_table_get_separator(table) == ',';
     find_columns(&parser);
 
     int n_columns = rafter_table_n_columns(table);
@@ -237,9 +240,9 @@ void rafter_rocprof_read_counters(RafterReader *reader, RafterRocprofKernels *ke
         int cells = rafter_table_n_cells(table);
         RafterNumber dispatch;
 
-        /* A repeated header, or a note under the table. */
+        /* A repeated header, or a note or a total under the table. */
         if (!rafter_number_scan(rafter_table_cell(table, parser.dispatch), TRUE, &dispatch) &&
-            (cells <= 2 || rafter_table_repeats_header(table)))
+            (cells <= 2 || name.length == 0 || rafter_table_repeats_header(table)))
             continue;
 
         if (name.length == 0 || cells > n_columns || rafter_table_is_cut_short(table))

@@ -206,10 +206,15 @@ static void add_bytes(Kernel *kernel)
     if (rafter_figure_is_known(bytes[RAFTER_LEVEL_L2]))
         written[RAFTER_LEVEL_L2] = FORMULA(kernel, {ROCPROF_L2_WRITE, line});
 
-    if (kernel->generation == ROCPROF_UNKNOWN_GENERATION)
-        for (RafterLevel level = RAFTER_LEVEL_L1; level <= RAFTER_LEVEL_L2; level++)
+    for (RafterLevel level = RAFTER_LEVEL_L1; level <= RAFTER_LEVEL_L2; level++) {
+        if (kernel->generation == ROCPROF_UNKNOWN_GENERATION)
             doubt(kernel, &bytes[level], "line-size-assumed",
                   N_("Cache lines are taken to be of 64 bytes; from MI300 on they are of 128. Give sysinfo.csv too."));
+        else if (kernel->generation >= ROCPROF_MI300)
+            doubt(kernel, &bytes[level], "whole-lines",
+                  N_("L1 and L2 bytes are an upper bound: each request counts as a whole line of 128 bytes, though "
+                     "some move half of that."));
+    }
 
     RafterFigure writes = FORMULA(kernel, {ROCPROF_WRITE, 32}, {ROCPROF_WRITE_64, 32});
     RafterFigure reads = rafter_figure_is_known(writes) ? memory_reads(kernel) : writes;

@@ -1,7 +1,7 @@
 /* rocprof-compute, formerly Omniperf: a workload's roofline.csv, sysinfo.csv and counters. */
 #include "import/formats/rocprof.h"
+#include "import/formats/command-line.h"
 #include "import/formats/formats.h"
-#include "import/program.h"
 #include "import/unit.h"
 
 #include <glib/gi18n-lib.h>
@@ -96,7 +96,9 @@ static gboolean next_device(RafterTable *table, int device)
     RafterNumber number;
 
     while (rafter_table_next(table))
-        if (rafter_number_scan(rafter_table_cell(table, device), TRUE, &number) && number.rest.length == 0)
+        if (rafter_number_scan(rafter_table_cell(table, device), TRUE, &number) ||
+            (rafter_table_n_cells(table) > 2 && !rafter_table_repeats_header(table) &&
+             rafter_number_scan(rafter_table_cell(table, device == 1 ? 2 : 1), TRUE, &number)))
             return TRUE;
     return FALSE;
 }
@@ -109,6 +111,8 @@ static void read_roofs(RafterReader *reader)
 
     if (all == NULL || table == NULL)
         return;
+
+    reader->expects_point = rafter_table_get_separator(table) == ',';
 
     int device = rafter_table_column(all, "device"), n_columns = rafter_table_n_columns(all);
     while (next_device(all, device)) {
@@ -171,9 +175,9 @@ static RafterRocprofSystem *read_system(RafterReader *reader)
 static void describe(RafterReader *reader, const RafterRocprofSystem *system)
 {
     RafterMachine *machine = reader->profile->machine;
-    g_autofree char *program = rafter_reader_name_program(reader, rafter_slice_of(system->command));
-    g_autofree char *command = g_strconcat("rocprof-compute profile -n app --roof-only -- ", program, NULL);
+    RafterSlice command = rafter_slice_of(system->command);
 
+    rafter_command_line_name_program(reader, command);
     if (system->model != NULL) {
         g_autofree char *name =
             g_strconcat(g_str_has_prefix(system->model, "MI") ? "AMD Instinct " : "", system->model, NULL);
@@ -184,7 +188,7 @@ static void describe(RafterReader *reader, const RafterRocprofSystem *system)
         machine->architecture = g_strdup(system->architecture);
     machine->topology.cores = system->compute_units;
     for (RafterNeed need = 0; need < RAFTER_N_NEEDS; need++)
-        rafter_reader_advise(reader, need, command);
+        rafter_command_line_advise(reader, need, "rocprof-compute profile -n app --roof-only --", command, "");
 }
 
 /* What the files of one workload have in common: their path up to the name that the tool gave them. */
