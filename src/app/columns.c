@@ -84,8 +84,9 @@ static char *full_note(const RafterVerdict *verdict)
 
     g_autofree char *short_note = note_text(verdict);
     g_autofree char *counts = metrics ? g_strdup_printf(_("Other counts: %s."), metrics) : NULL;
+    g_autofree char *above = rafter_row_text_above_roof(verdict);
     GString *note = g_string_new(short_note);
-    add_sentence(note, verdict->above_roof ? _(verdict->above_roof_cause) : NULL);
+    add_sentence(note, above);
     add_sentence(note, counts);
     return g_string_free(note, FALSE);
 }

@@ -37,7 +37,7 @@ char *rafter_describe_dot_label(const RafterScene *scene, const RafterDot *dot)
     if (!rafter_scene_is_foreign(scene, dot))
         return g_steal_pointer(&name);
     g_autofree char *threads = rafter_describe_threads(dot->verdict->loop->threads);
-    return g_strdup_printf("%s · %s", name, threads);
+    return strstr(name, threads) ? g_steal_pointer(&name) : g_strdup_printf("%s · %s", name, threads);
 }
 
 char *rafter_describe_program(const RafterScene *scene)

@@ -76,8 +76,7 @@ static void add_row_remarks(RafterExplanation *explanation, const RafterScene *s
     if (rafter_scene_is_foreign(scene, dot))
         add_remark(explanation, _("The roofs shown are for another number of threads. Click to see its own."));
     if (verdict->above_roof)
-        g_ptr_array_add(explanation->warnings,
-                        g_strdup_printf(_("It lies above its roof. %s"), _(verdict->above_roof_cause)));
+        g_ptr_array_add(explanation->warnings, rafter_row_text_above_roof(verdict));
 
     const GPtrArray *warnings = verdict->loop->warnings;
     for (guint i = 0; warnings && i < warnings->len; i++) {

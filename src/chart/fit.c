@@ -14,6 +14,7 @@
 /* Of an axis. */
 #define MARGIN_FRACTION 0.09
 #define LABEL_FRACTION 0.05
+#define ROOF_LABEL_FRACTION 0.24
 
 static const RafterRange no_range = {INFINITY, -INFINITY};
 
@@ -56,6 +57,10 @@ static void include_ridges(RafterView *view, const RafterScene *scene)
     RafterPoint first = rafter_scene_ridge(scene, fastest);
     include(&view->x, first.x - ROOM_BEFORE_RIDGES + LEAST_MARGIN);
     include(&view->x, top->decades - slowest->decades + ROOM_AFTER_RIDGES - LEAST_MARGIN);
+
+    /* On a long axis, that is too little for the top roof's name and value. */
+    double last = top->decades - slowest->decades;
+    include(&view->x, last + (last - view->x.low) * ROOF_LABEL_FRACTION / (1 - ROOF_LABEL_FRACTION));
     include(&view->y, first.y - ROOM_BELOW_MAIN_ROOF + LEAST_MARGIN);
 }
 

@@ -22,7 +22,7 @@ typedef enum {
     N_ENTRIES,
 } Entry;
 
-static const char *text_of(Entry entry)
+static const char *text_of(const RafterScene *scene, Entry entry)
 {
     static const char *const texts[N_ENTRIES] = {
         /* xgettext:no-c-format */
@@ -37,6 +37,8 @@ static const char *text_of(Entry entry)
         N_("Ridge"),
     };
     g_assert(entry < N_ENTRIES);
+    if (entry == ENTRY_ABOVE_ROOF && scene->any_above_other_level)
+        return _("Above its roof, with the bytes of this or another level");
     return _(texts[entry]);
 }
 
@@ -70,7 +72,7 @@ static gboolean is_shown(const RafterFrame *frame, Entry entry)
 
 static double width_of(const RafterFrame *frame, Entry entry)
 {
-    return SYMBOL_WIDTH + rafter_fonts_width(frame->fonts, RAFTER_FONT_SMALL, text_of(entry));
+    return SYMBOL_WIDTH + rafter_fonts_width(frame->fonts, RAFTER_FONT_SMALL, text_of(frame->scene, entry));
 }
 
 static double row_height(const RafterFrame *frame)
@@ -148,7 +150,8 @@ static void draw_row(const RafterFrame *frame, RafterCanvas *canvas, Entry first
             continue;
         draw_symbol(frame->theme, canvas, entry, (RafterPoint){x + 8, y});
         rafter_canvas_text(
-            canvas, &(RafterText){text_of(entry), RAFTER_FONT_SMALL, frame->theme->dim_ink, {x + SYMBOL_WIDTH, y}});
+            canvas, &(RafterText){
+                        text_of(frame->scene, entry), RAFTER_FONT_SMALL, frame->theme->dim_ink, {x + SYMBOL_WIDTH, y}});
         x += width_of(frame, entry) + ENTRY_GAP;
     }
 }

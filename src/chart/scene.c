@@ -2,6 +2,12 @@
 
 #include <math.h>
 
+static gboolean is_above_other_level(const RafterVerdict *verdict, RafterLevel level)
+{
+    return verdict->above_roof && verdict->binding_roof->kind == RAFTER_ROOF_MEMORY &&
+           verdict->binding_roof->level != level;
+}
+
 RafterScene *rafter_scene_new(const RafterAnalysis *analysis, RafterLevel level)
 {
     RafterScene *scene = g_new0(RafterScene, 1);
@@ -16,6 +22,7 @@ RafterScene *rafter_scene_new(const RafterAnalysis *analysis, RafterLevel level)
         scene->any_timed |= rafter_figure_is_known(dot->verdict->time_share);
         scene->any_timeless |= !rafter_figure_is_known(dot->verdict->time_share);
         scene->any_above_roof |= dot->verdict->above_roof;
+        scene->any_above_other_level |= is_above_other_level(dot->verdict, level);
         scene->any_error_bar |= dot->error.x > 0 || dot->error.y > 0;
     }
     return scene;

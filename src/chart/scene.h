@@ -9,7 +9,7 @@ typedef struct {
     GArray *dots;            /* RafterDot, heaviest first. */
     gboolean threads_differ; /* Some dots were run by other numbers of threads than the rest. */
     gboolean any_timed, any_timeless;
-    gboolean any_above_roof;
+    gboolean any_above_roof, any_above_other_level;
     gboolean any_error_bar;
 
     /* These follow the selection. */

@@ -134,7 +134,7 @@ char *rafter_notes_add_row(RafterNotes *notes, const RafterVerdict *row)
     else if (row->bound_unknown != NULL)
         refer_to(notes, numbers, (Note){g_strdup_printf(_("The bound is unknown. %s"), _(row->bound_unknown))});
     if (row->above_roof)
-        refer_to(notes, numbers, (Note){g_strdup_printf(_("It lies above its roof. %s"), _(row->above_roof_cause))});
+        refer_to(notes, numbers, (Note){rafter_row_text_above_roof(row)});
     for (guint i = 0; warnings != NULL && i < warnings->len; i++) {
         const RafterWarning *warning = g_ptr_array_index(warnings, i);
 

@@ -175,6 +175,9 @@ static void advise_on_roofs(GString *text, const RafterProfile *profile)
         return;
     if (rafter_profile_has_kernels(profile))
         print_remark(text, _("There are no roofs. Add a file that has those of this GPU with “--machine FILE”."));
+    else if (profile->sources != NULL)
+        print_remark(
+            text, _("There are no roofs. Run “rafter probe -o FILE” on the same machine, and add “--machine FILE”."));
     else
         print_remark(text,
                      _("There are no roofs. Measure them with “rafter probe -o FILE”, and add “--machine FILE”."));

@@ -29,14 +29,15 @@ typedef struct {
     const char *not_plotted; /* Why it has no dot: English, marked with N_(). NULL if it has one. */
 
     RafterBound bound;
-    const char *limit;            /* A level's name or "compute"; NULL if the bound is unknown. */
-    const char *bound_unknown;    /* Why the bound is unknown: English, marked with N_(). Else NULL. */
-    RafterFigure seconds_saved;   /* The most that reaching the roof could gain. */
-    RafterFigure roof_fraction;   /* Its rate over that of the roof straight above its dot. */
-    gboolean above_roof;          /* By more than the spreads explain. */
-    const char *above_roof_cause; /* What is likely to blame: English, marked with N_(). Else NULL. */
-    const RafterRoof *top_roof;   /* The highest compute roof of its precision, for its threads; or NULL. */
-    const RafterRoof *own_roof;   /* The compute roof nearest to its own instruction mix; or NULL. */
+    const char *limit;              /* A level's name or "compute"; NULL if the bound is unknown. */
+    const char *bound_unknown;      /* Why the bound is unknown: English, marked with N_(). Else NULL. */
+    RafterFigure seconds_saved;     /* The most that reaching the roof could gain. */
+    RafterFigure roof_fraction;     /* Its rate over that of the roof straight above its dot. */
+    gboolean above_roof;            /* By more than the spreads explain. */
+    const char *above_roof_cause;   /* What is likely to blame: English, marked with N_(). Else NULL. */
+    const RafterRoof *binding_roof; /* The roof that the fraction is of; or NULL. */
+    const RafterRoof *top_roof;     /* The highest compute roof of its precision, for its threads; or NULL. */
+    const RafterRoof *own_roof;     /* The compute roof nearest to its own instruction mix; or NULL. */
 } RafterVerdict;
 
 typedef struct RafterAnalysis RafterAnalysis;

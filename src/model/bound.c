@@ -224,9 +224,10 @@ void rafter_bound_judge(RafterVerdict *verdict, const GPtrArray *roofs)
     gboolean under_slope = memory.roof != NULL && outweighs(memory.seconds, ceiling.top_seconds);
     RafterFigure least = under_slope ? memory.seconds : ceiling.top_seconds;
     least.origin = rafter_origin_combine(memory.origin, ceiling.top_seconds.origin);
+    verdict->binding_roof = under_slope ? memory.roof : ceiling.top_roof;
     judge_time(verdict, &work.counts, least);
     if (verdict->above_roof)
-        verdict->above_roof_cause = find_why_above(verdict, under_slope ? memory.roof : ceiling.top_roof, roofs);
+        verdict->above_roof_cause = find_why_above(verdict, verdict->binding_roof, roofs);
 }
 
 const char *rafter_bound_name(RafterBound bound)

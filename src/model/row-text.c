@@ -5,7 +5,7 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-#define MOST_METRIC_COLUMNS 60
+#define MOST_NAME_COLUMNS 60
 
 typedef struct {
     RafterPrecision precision;
@@ -80,7 +80,7 @@ char *rafter_row_text_calls(RafterFigure calls)
 static void append_metric(GString *text, const RafterMetric *metric)
 {
     g_autofree char *printable = rafter_text_printable(metric->name);
-    g_autofree char *name = rafter_text_ellipsize(printable, MOST_METRIC_COLUMNS);
+    g_autofree char *name = rafter_text_ellipsize(printable, MOST_NAME_COLUMNS);
     g_autofree char *number = rafter_row_text_calls(metric->value);
     g_autoptr(GString) value = g_string_new(number);
 
@@ -106,4 +106,14 @@ char *rafter_row_text_metrics(const RafterLoop *loop, guint most)
         g_string_append_printf(text, g_dngettext(GETTEXT_PACKAGE, " and %u more", " and %u more", count - shown),
                                count - shown);
     return g_string_free(text, text->len == 0);
+}
+
+char *rafter_row_text_above_roof(const RafterVerdict *verdict)
+{
+    if (!verdict->above_roof)
+        return NULL;
+
+    g_autofree char *printable = rafter_text_printable(verdict->binding_roof->name);
+    g_autofree char *name = rafter_text_ellipsize(printable, MOST_NAME_COLUMNS);
+    return g_strdup_printf(_("It lies above its roof “%s”. %s"), name, _(verdict->above_roof_cause));
 }

@@ -1,7 +1,7 @@
 /* What a row holds beside its dot, in words. All is translated and printable, and NULL if the row has none of it. */
 #pragma once
 
-#include "model/loop.h"
+#include "model/analysis.h"
 
 /* The precision of most of its FLOPs: "FP64", "FP16 tensor". */
 char *rafter_row_text_main_precision(const RafterLoop *loop);
@@ -15,3 +15,6 @@ char *rafter_row_text_metrics(const RafterLoop *loop, guint most);
 
 /* A number of launches or calls: "12", "2.50 M". A dash if it is unknown. */
 char *rafter_row_text_calls(RafterFigure calls);
+
+/* Which roof the row lies above, and what is likely to blame. */
+char *rafter_row_text_above_roof(const RafterVerdict *verdict);
