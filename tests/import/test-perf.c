@@ -161,6 +161,7 @@ static void test_cut_short(void)
 {
     static const char *const texts[] = {
         TITLE "100 " AMD "\n",
+        "CPU0,10,," AMD ",1000,100.00,,\nCPU1,1x0,," AMD ",1000,100.00,,\n",
         "1.0,5,,cycles,1000,100.00,,\n1.0,10,," AMD ",1000,100.00,,\n2.0,5,,cycles,1000,100.00,,\n",
     };
     for (gsize i = 0; i < G_N_ELEMENTS(texts); i++) {

@@ -383,10 +383,10 @@ static gboolean recognise(RafterSlice text)
     return FALSE;
 }
 
-/* A line that starts like a count of FLOPs or bytes, and could not be read. */
+/* A line that could not be read, names an event for FLOPs or bytes, and is no comment or echoed command. */
 static gboolean is_damaged_count(RafterSlice line)
 {
-    return starts_with_digit(line) &&
+    return !rafter_slice_starts(line, "#") && rafter_slice_find(line, " -e") == NULL &&
            (rafter_slice_find(line, "fp_") != NULL || rafter_slice_find(line, "cas_c") != NULL);
 }
 
@@ -414,7 +414,7 @@ static void read_line(RafterReader *reader, RafterPerfLog *log, RafterSlice line
     } else if (split_plain(line, &fields) &&
                (is_in_report || (fields.stamp.length > 0 && is_count(fields.count) && !report->has_title))) {
         add_fields(reader, log, &fields);
-    } else if (is_damaged_count(line)) {
+    } else if (!rafter_figure_is_known(report->elapsed) && is_damaged_count(line)) {
         report->damaged = TRUE;
     }
 }
