@@ -18,6 +18,10 @@ static char *shortened(const char *text)
 char *rafter_describe_roof_label(const RafterRoof *roof, gboolean with_value)
 {
     g_autofree char *name = shortened(roof->name);
+
+    /* The slope and the unit say so, and among the dots room is scarce. */
+    if (roof->kind == RAFTER_ROOF_MEMORY && g_str_has_suffix(name, " Bandwidth"))
+        *strrchr(name, ' ') = '\0';
     if (!with_value)
         return g_steal_pointer(&name);
     g_autofree char *value = rafter_text_figure(roof->value, roof->kind == RAFTER_ROOF_MEMORY ? _("B/s") : _("FLOP/s"));

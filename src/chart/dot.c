@@ -120,7 +120,7 @@ static void mark_heavy_dots(GArray *dots, gboolean imported)
     }
 }
 
-static void mark_namesakes(GArray *dots)
+static void mark_namesakes(GArray *dots, gboolean imported)
 {
     g_autoptr(GHashTable) by_function = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < dots->len; i++) {
@@ -133,8 +133,7 @@ static void mark_namesakes(GArray *dots)
         if (!heaviest)
             continue;
         dot->namesake = heaviest->namesake = TRUE;
-        dot->lesser = dot->verdict->loop->kind != RAFTER_LOOP_KIND_KERNEL && dot->verdict->loop->line == 0 &&
-                      dot->share < LESSER_FRACTION * heaviest->share;
+        dot->lesser = !imported && dot->verdict->loop->line == 0 && dot->share < LESSER_FRACTION * heaviest->share;
     }
 }
 
@@ -190,8 +189,10 @@ GArray *rafter_dots_new(const RafterAnalysis *analysis, RafterLevel level)
         g_array_append_val(dots, dot);
     }
     g_array_sort(dots, heaviest_first);
-    mark_heavy_dots(dots, rafter_analysis_get_profile(analysis)->sources != NULL);
-    mark_namesakes(dots);
+
+    gboolean imported = rafter_analysis_get_profile(analysis)->sources != NULL;
+    mark_heavy_dots(dots, imported);
+    mark_namesakes(dots, imported);
     distinguish_dots(dots);
     return dots;
 }

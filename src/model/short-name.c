@@ -141,6 +141,9 @@ char *rafter_text_short_name(const char *name, guint max_characters)
     guint width = rafter_text_width(text->str) + rafter_text_width(place);
     const char *start = text->str;
     for (const char *scope = NULL; width > max_characters && (scope = strstr(start, "::")) != NULL; start = scope + 2) {
+        if (scope[2] == '{') /* A lambda has no name but that of the function around it. */
+            break;
+
         g_autofree char *dropped = g_strndup(start, scope + 2 - start);
 
         width -= rafter_text_width(dropped);

@@ -73,6 +73,7 @@ static void test_short_names(void)
                 "CalcHou…orElems (lulesh.cc:1010)");
     assert_text(rafter_text_short_name("step (a_very_long_file_name.cpp:1234)", 24), "step (a_very_l…cpp:1234)");
     assert_text(rafter_text_short_name("sm90_gemm_f64_nn_tile128_stage3_kernel", 17), "sm90_gemm_f64_nn…");
+    assert_text(rafter_text_short_name("app::scale::{lambda(int)#1}::operator()", 22), "scale::{lam…operator()");
     for (guint width = 0; width < 30; width++) {
         g_autofree char *name = rafter_text_short_name("行列::a_function (a_file.c:12)", width);
 
