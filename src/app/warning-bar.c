@@ -10,6 +10,7 @@
 
 /* The bar takes the height that its lines have at their natural width. */
 #define COMMAND_COLUMNS 130
+#define MESSAGE_COLUMNS 150
 
 struct _RafterWarningBar {
     AdwBin parent_instance;
@@ -27,8 +28,9 @@ static GtkWidget *line_new(const RafterWarning *warning)
     GtkWidget *line = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 9);
     gtk_box_append(GTK_BOX(line), g_object_new(GTK_TYPE_IMAGE, "icon-name", "dialog-warning-symbolic", "valign",
                                                GTK_ALIGN_START, "margin-top", 2, NULL));
-    gtk_box_append(GTK_BOX(line), g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "wrap", TRUE, "wrap-mode",
-                                               PANGO_WRAP_WORD_CHAR, "hexpand", TRUE, NULL));
+    gtk_box_append(GTK_BOX(line),
+                   g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "wrap", TRUE, "wrap-mode",
+                                PANGO_WRAP_WORD_CHAR, "hexpand", TRUE, "max-width-chars", MESSAGE_COLUMNS, NULL));
     return line;
 }
 

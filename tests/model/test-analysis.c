@@ -448,6 +448,18 @@ static void test_unsampled_row_has_usual_threads(void)
     g_assert_cmpuint(rafter_analysis_get_row(analysis, 5)->top_roof->threads, ==, 1);
 }
 
+static void test_program_includes_its_parts(void)
+{
+    g_autoptr(RafterProfile) profile = sample_load_fixture();
+    RafterLoop *program = rafter_loop_new(RAFTER_LOOP_KIND_PROGRAM);
+
+    assert_near(rafter_profile_total(profile).seconds, 4);
+    program->counts.seconds = rafter_figure_imported(5);
+    g_ptr_array_add(profile->loops, program);
+    assert_near(rafter_profile_total(profile).seconds, 5);
+    assert_near(rafter_profile_total(profile).instructions, 14800001000);
+}
+
 static void test_by_function(void)
 {
     g_autoptr(RafterProfile) profile = sample_load_fixture();
@@ -484,9 +496,11 @@ static void test_random_profiles(void)
         g_autoptr(GRand) random = g_rand_new_with_seed(seed);
         g_autoptr(RafterProfile) profile = sample_random_profile(random, 60);
         g_autoptr(RafterAnalysis) analysis = rafter_analysis_new(profile, seed % 2);
-        RafterCounts total = rafter_profile_total(profile);
+        RafterCounts total = {0};
         RafterCounts sum = {0};
 
+        for (guint i = 0; i < profile->loops->len; i++)
+            rafter_counts_accumulate(&total, &((const RafterLoop *)g_ptr_array_index(profile->loops, i))->counts);
         for (guint rank = 0; rank < rafter_analysis_get_n_rows(analysis); rank++) {
             assert_consistent(rafter_analysis_get_row(analysis, rank));
             rafter_counts_accumulate(&sum, &rafter_analysis_get_row(analysis, rank)->loop->counts);
@@ -521,6 +535,7 @@ int main(int argc, char **argv)
     g_test_add_func("/analysis/imports-by-function", test_imports_by_function);
     g_test_add_func("/analysis/ranking", test_ranking);
     g_test_add_func("/analysis/unsampled-row-has-usual-threads", test_unsampled_row_has_usual_threads);
+    g_test_add_func("/analysis/program-includes-its-parts", test_program_includes_its_parts);
     g_test_add_func("/analysis/by-function", test_by_function);
     g_test_add_func("/analysis/random-profiles", test_random_profiles);
     return g_test_run();
