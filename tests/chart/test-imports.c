@@ -114,7 +114,8 @@ static void test_namesakes(void)
         add_kernel(profile, cases[i][0], 10 - i, 1e12);
 
     g_autoptr(RafterAnalysis) analysis = rafter_analysis_new(profile, RAFTER_BY_LOOP);
-    g_autoptr(RafterScene) scene = rafter_scene_new(analysis, RAFTER_LEVEL_DRAM);
+    g_autoptr(RafterChart) chart = chart_of(analysis);
+    const RafterScene *scene = rafter_chart_get_scene(chart);
     for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autofree char *name = rafter_dot_name(&g_array_index(scene->dots, RafterDot, i));
         g_assert_cmpstr(name, ==, cases[i][1]);
