@@ -156,6 +156,7 @@ static void write_rates(RafterJsonWriter *writer, const RafterRates *rates)
 
     rafter_report_figures_add_rates(&figures, rates);
     rafter_json_begin_object(writer, "rates");
+    rafter_json_write_string(writer, "precision", rafter_precision_name(rates->precision));
     write_figures(writer, &figures);
     rafter_json_end_object(writer);
 }

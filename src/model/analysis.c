@@ -87,10 +87,10 @@ static const char *find_why_no_intensity(const RafterVerdict *verdict)
 static const char *find_why_not_plotted(const RafterVerdict *verdict)
 {
     const RafterCounts *counts = &verdict->loop->counts;
-    const char *no_flops = rafter_bound_why_no_flops(verdict->loop);
+    const char *not_judged = rafter_bound_why_not_judged(verdict->loop);
 
-    if (no_flops != NULL)
-        return no_flops;
+    if (not_judged != NULL)
+        return not_judged;
     if (verdict->flops_per_second.value > 0)
         return find_why_no_intensity(verdict);
     if (!rafter_figure_is_known(counts->flops) || rafter_figure_is_known(verdict->flops_per_second))

@@ -88,10 +88,12 @@ static gboolean has_intensity(const RafterRates *rates)
     return FALSE;
 }
 
-const char *rafter_bound_why_no_flops(const RafterLoop *loop)
+const char *rafter_bound_why_not_judged(const RafterLoop *loop)
 {
     RafterFigure flops = loop->counts.flops;
 
+    if (rafter_warnings_find(loop->warnings, "faulty-counter") != NULL)
+        return N_("One of its counters is faulty.");
     if (!rafter_figure_is_known(flops) && loop->rates != NULL) {
         flops = loop->rates->flops_per_second;
         if (!rafter_figure_is_known(flops) && has_intensity(loop->rates))
@@ -179,6 +181,16 @@ static RafterCounts complete_counts(const RafterVerdict *verdict)
     return counts;
 }
 
+/* NULL if nothing is known of it. */
+static GArray *complete_mix(const RafterLoop *loop, RafterFigure flops)
+{
+    RafterLoop made = {.mix = loop->mix != NULL ? g_array_ref(loop->mix) : NULL};
+
+    if (made.mix == NULL && loop->rates != NULL && loop->rates->precision != RAFTER_PRECISION_UNKNOWN)
+        rafter_loop_add_mix(&made, &(RafterMixEntry){loop->rates->precision, .operations = flops.value});
+    return made.mix;
+}
+
 static void judge_time(RafterVerdict *verdict, const RafterCounts *counts, RafterFigure least)
 {
     RafterFigure seconds = verdict->loop->counts.seconds;
@@ -201,11 +213,14 @@ static void judge_time(RafterVerdict *verdict, const RafterCounts *counts, Rafte
 
 void rafter_bound_judge(RafterVerdict *verdict, const GPtrArray *roofs)
 {
-    verdict->bound_unknown = rafter_bound_why_no_flops(verdict->loop);
+    verdict->bound_unknown = rafter_bound_why_not_judged(verdict->loop);
     if (verdict->bound_unknown != NULL)
         return;
 
-    const RafterLoop work = {.counts = complete_counts(verdict), .mix = verdict->loop->mix};
+    RafterLoop work = {.counts = complete_counts(verdict)};
+    g_autoptr(GArray) mix = complete_mix(verdict->loop, work.counts.flops);
+    work.mix = mix;
+
     RafterCeiling ceiling = rafter_ceiling_find(&work, roofs);
     Memory memory = weigh_memory(&work.counts, roofs);
     verdict->top_roof = ceiling.top_roof;

@@ -7,5 +7,6 @@
  * those for the loop's threads. */
 void rafter_bound_judge(RafterVerdict *verdict, const GPtrArray *roofs);
 
-/* Why the row has no FLOPs to judge or to plot: English, marked with N_(). NULL if it has some, or a rate of them. */
-const char *rafter_bound_why_no_flops(const RafterLoop *loop);
+/* Why the row can be neither judged nor plotted: English, marked with N_(). NULL if it has sound FLOPs, or their rate.
+ */
+const char *rafter_bound_why_not_judged(const RafterLoop *loop);

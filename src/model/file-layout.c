@@ -259,6 +259,7 @@ static const RafterLayout total_layout = {total_members, sizeof(RafterCounts), a
 static const RafterMember rates_members[] = {
     {MEMBER(RafterRates, flops_per_second, FIGURE)},
     {MEMBER(RafterRates, intensity, STRUCT), .layout = &by_level_layout},
+    {MEMBER(RafterRates, precision, WORD), .words = &rafter_precision_words},
     {NULL},
 };
 

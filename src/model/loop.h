@@ -35,6 +35,7 @@ typedef struct {
 typedef struct {
     RafterFigure flops_per_second;
     RafterFigure intensity[RAFTER_N_LEVELS];
+    RafterPrecision precision; /* Of its FLOPs, where the row has no mix. */
 } RafterRates;
 
 /* A count that another tool made, and that has no place among RafterCounts. It adds up over launches. */

@@ -198,6 +198,7 @@ static void add_random_imports(GRand *random, RafterLoop *loop)
         RafterRates *rates = rafter_loop_ensure_rates(loop);
 
         rates->flops_per_second = random_figure(random);
+        rates->precision = below(random, RAFTER_N_PRECISIONS);
         for (int level = 0; level < RAFTER_N_ROW_LEVELS; level++)
             rates->intensity[level] = random_figure(random);
     }

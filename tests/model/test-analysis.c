@@ -282,6 +282,14 @@ static void test_rates(Fixture *fixture, gconstpointer data)
     assert_near(judge(fixture)->seconds_saved, 3);
     fixture->loop->counts.flops = rafter_figure_imported(10e9); /* Counts take precedence. */
     assert_near(judge(fixture)->roof_fraction, 0.2);
+
+    g_assert_cmpstr(judge(fixture)->top_roof->name, ==, "FP32 vector FMA");
+    rates->precision = FP64;
+    g_assert_cmpstr(judge(fixture)->top_roof->name, ==, "FP64 vector FMA");
+
+    rafter_warnings_add(&fixture->loop->warnings, "faulty-counter", "");
+    assert_bound(fixture, RAFTER_BOUND_UNKNOWN, NULL);
+    g_assert_cmpstr(judge(fixture)->not_plotted, ==, "One of its counters is faulty.");
 }
 
 static void test_levels_outside_the_hierarchy(Fixture *fixture, gconstpointer data)

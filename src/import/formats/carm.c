@@ -334,6 +334,7 @@ static void read_point(RafterReader *reader, const RafterTable *table, const Poi
 
         rates->flops_per_second = rafter_figure_scale(rate, 1e9);
         rates->intensity[RAFTER_LEVEL_L1] = intensity;
+        rates->precision = precision_of(rafter_table_cell(table, columns->precision));
         return;
     }
 

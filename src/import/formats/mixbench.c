@@ -187,6 +187,7 @@ static void add_point(Mixbench *mixbench, const Kind *kind, const char *name, co
                                                    ? rafter_figure_divide(operations, values[INTENSITY])
                                                    : rafter_figure_scale(bandwidth, seconds);
     } else if (!rafter_precision_is_integer(kind->precision)) {
+        rafter_loop_ensure_rates(row)->precision = kind->precision;
         rafter_loop_ensure_rates(row)->flops_per_second = rate;
         rafter_loop_ensure_rates(row)->intensity[RAFTER_LEVEL_DRAM] = rafter_figure_divide(rate, bandwidth);
     }

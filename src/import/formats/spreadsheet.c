@@ -343,7 +343,7 @@ static void read_row(Sheet *sheet)
         rafter_row_add_work(row, precision, RAFTER_OPERATION_UNKNOWN, 0, flops);
     row->counts.flops = flops;
     if (rafter_figure_is_known(rate) && !rafter_figure_is_known(flops))
-        rafter_loop_ensure_rates(row)->flops_per_second = rate;
+        *rafter_loop_ensure_rates(row) = (RafterRates){rate, .precision = precision};
     for (RafterLevel level = 0; level < RAFTER_N_LEVELS; level++)
         read_traffic(sheet, row, level, rate);
 }
