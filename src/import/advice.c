@@ -19,11 +19,10 @@ static const struct {
                               "output.")},
 };
 
-static gboolean has_bytes(const RafterLoop *row)
+static gboolean any_level_has(const RafterFigure *figures)
 {
     for (int level = 0; level < RAFTER_N_LEVELS; level++) {
-        if (rafter_figure_is_known(row->counts.bytes[level]) ||
-            (row->rates != NULL && rafter_figure_is_known(row->rates->intensity[level])))
+        if (rafter_figure_is_known(figures[level]))
             return TRUE;
     }
     return FALSE;
@@ -32,10 +31,15 @@ static gboolean has_bytes(const RafterLoop *row)
 static gboolean row_has(const RafterLoop *row, RafterNeed need, gboolean estimate_will_do)
 {
     RafterFigure seconds = row->counts.seconds;
+    gboolean has_bytes = any_level_has(row->counts.bytes);
+    gboolean has_intensity = row->rates != NULL && any_level_has(row->rates->intensity);
 
     if (need == RAFTER_NEED_BYTES)
-        return has_bytes(row);
-    if (row->rates != NULL && rafter_figure_is_known(row->rates->flops_per_second))
+        return has_bytes || has_intensity;
+
+    /* A rate and bytes give an intensity only with the time. */
+    if (row->rates != NULL && rafter_figure_is_known(row->rates->flops_per_second) &&
+        (need == RAFTER_NEED_FLOPS || has_intensity || !has_bytes))
         return TRUE;
     if (need == RAFTER_NEED_FLOPS)
         return rafter_figure_is_known(row->counts.flops);

@@ -1,5 +1,6 @@
 #include "import/given.h"
 
+#include "import/join-row.h"
 #include "model/error.h"
 #include "model/text.h"
 
@@ -104,6 +105,7 @@ gboolean rafter_given_apply(RafterProfile *profile, const RafterImportOptions *o
         if (row == NULL)
             return FALSE;
         give(row, &options->given[i]);
+        rafter_complete_row(row);
     }
     for (guint i = 0; options->threads > 0 && i < profile->loops->len; i++)
         ((RafterLoop *)g_ptr_array_index(profile->loops, i))->threads = options->threads;

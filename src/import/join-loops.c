@@ -32,11 +32,13 @@ typedef struct {
     GPtrArray *slots;  /* Slot, by run. */
     GHashTable *taken; /* From a kind of run to the number of slots that runs of that kind have filled. */
     const RafterReading *last_reading;
+    const RafterReading *first_reading;
+    guint in_first_reading;
     guint next_for_last_reading; /* Two rows of one run are never the same code. */
 } Namesakes;
 
 typedef struct {
-    GHashTable *namesakes;       /* From "threads name" to Namesakes. */
+    GHashTable *namesakes;       /* From the threads, machine and name to Namesakes. */
     GHashTable *threads_by_name; /* What a row that does not know its threads is taken to have. */
     GHashTable *files_of_several_programs;
     gboolean mixes_tools;
@@ -108,9 +110,14 @@ static void note_threads(Joining *joining, const RafterReading *reading)
     for (guint i = 0; i < reading->profile->loops->len; i++) {
         const RafterLoop *row = g_ptr_array_index(reading->profile->loops, i);
         const char *name = name_to_match(joining, reading, row);
+        gpointer earlier = NULL;
 
-        if (row->threads > 0 && !g_hash_table_contains(joining->threads_by_name, name))
+        if (row->threads == 0)
+            continue;
+        if (!g_hash_table_lookup_extended(joining->threads_by_name, name, NULL, &earlier))
             g_hash_table_insert(joining->threads_by_name, g_strdup(name), GUINT_TO_POINTER(row->threads));
+        else if (name[0] != '\0' && GPOINTER_TO_UINT(earlier) != row->threads) /* It could belong to either. */
+            g_hash_table_insert(joining->threads_by_name, g_strdup(name), NULL);
     }
 }
 
@@ -130,11 +137,13 @@ static Namesakes *find_namesakes(Joining *joining, const RafterReading *reading,
     if (threads == 0 || (name[0] == '\0' && joining->mixes_tools))
         threads = GPOINTER_TO_UINT(g_hash_table_lookup(joining->threads_by_name, name));
 
-    g_autofree char *key = g_strdup_printf("%u %s", threads, name);
+    const char *machine = reading->other_machine != NULL ? reading->other_machine : "";
+    g_autofree char *key = g_strdup_printf("%u %s\n%s", threads, machine, name);
     Namesakes *namesakes = g_hash_table_lookup(joining->namesakes, key);
     if (namesakes == NULL) {
         namesakes = g_new0(Namesakes, 1);
         namesakes->slots = g_ptr_array_new();
+        namesakes->first_reading = reading;
         namesakes->taken = g_hash_table_new(NULL, NULL);
         g_hash_table_insert(joining->namesakes, g_steal_pointer(&key), namesakes);
     }
@@ -146,9 +155,11 @@ static RafterLoop *place_row(Joining *joining, const RafterReading *reading, gui
 {
     Namesakes *namesakes = find_namesakes(joining, reading, row);
     guint run = GPOINTER_TO_UINT(g_hash_table_lookup(namesakes->taken, GSIZE_TO_POINTER(kind)));
+    gboolean repeats = namesakes->last_reading == reading;
 
-    if (namesakes->last_reading == reading)
+    if (repeats)
         run = MAX(run, namesakes->next_for_last_reading);
+    namesakes->in_first_reading += reading == namesakes->first_reading;
     g_hash_table_insert(namesakes->taken, GSIZE_TO_POINTER(kind), GUINT_TO_POINTER(run + 1));
     namesakes->last_reading = reading;
     namesakes->next_for_last_reading = run + 1;
@@ -158,6 +169,11 @@ static RafterLoop *place_row(Joining *joining, const RafterReading *reading, gui
 
         rafter_join_row(slot->row, row);
         rafter_loop_free(row);
+        if ((repeats || namesakes->in_first_reading > 1) &&
+            rafter_warnings_find(slot->row->warnings, "joined-by-order") == NULL)
+            rafter_warnings_add(&slot->row->warnings, "joined-by-order",
+                                N_("A run has several rows of this name, which were joined to the other run's in their "
+                                   "order. Give them names of their own to be sure."));
         return slot->row;
     }
 
@@ -223,14 +239,30 @@ static void place_rows(Joining *joining, const GPtrArray *readings)
 /* How the rows of one name differ. */
 typedef struct {
     const Slot *first;
-    gboolean in_run, in_file, in_threads;
+    gboolean in_run, in_file, in_base_name, in_threads;
     guint most_run;
 } Variety;
+
+static const char *base_name(const Slot *slot)
+{
+    const char *slash = strrchr(slot->reading->name, G_DIR_SEPARATOR);
+
+    return slash != NULL ? slash + 1 : slot->reading->name;
+}
+
+/* "after/report.csv": the whole path might name its user. */
+static char *name_with_folder(const Slot *slot)
+{
+    g_autofree char *path = g_path_get_dirname(slot->reading->name);
+    g_autofree char *folder = g_path_get_basename(path);
+
+    return g_build_filename(folder, base_name(slot), NULL);
+}
 
 static char *name_apart(const Slot *slot, const Variety *variety, gboolean repeats_in_file)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_autofree char *file = g_path_get_basename(slot->reading->name);
+    g_autofree char *file = variety->in_base_name ? g_strdup(base_name(slot)) : name_with_folder(slot);
     guint threads = slot->row->threads;
     g_autofree char *threads_text = g_strdup_printf(threads == 1 ? "%u thread" : "%u threads", threads);
     g_autofree char *run_text = g_strdup_printf("run %u", slot->run + 1);
@@ -262,6 +294,7 @@ static GHashTable *find_varieties(const GPtrArray *slots)
         }
         variety->in_run |= slot->reading != variety->first->reading;
         variety->in_file |= slot->reading->file != variety->first->reading->file;
+        variety->in_base_name |= !g_str_equal(base_name(slot), base_name(variety->first));
         variety->in_threads |= slot->row->threads != variety->first->row->threads;
         variety->most_run = MAX(variety->most_run, slot->run);
     }

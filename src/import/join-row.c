@@ -2,9 +2,6 @@
 
 #include <glib/gi18n-lib.h>
 
-/* Runs of one program differ by less than this factor, unless a profiler slows them or the work differs. */
-#define MOST_USUAL_RATIO 1.25
-
 static gboolean is_exact(RafterFigure figure)
 {
     return rafter_figure_is_known(figure) && figure.origin != RAFTER_ORIGIN_ESTIMATED;
@@ -101,7 +98,7 @@ static char *describe_pair(const char *name, double first, double second)
 static void compare(RafterLoop *row, const char *name, RafterFigure own, RafterFigure other)
 {
     if (is_exact(own) && is_exact(other) &&
-        MAX(own.value, other.value) > MOST_USUAL_RATIO * MIN(own.value, other.value))
+        MAX(own.value, other.value) > RAFTER_MOST_USUAL_RATIO * MIN(own.value, other.value))
         warn_once(row, "runs-differ",
                   N_("Its figures are joined from runs that disagree; the first value is used. Check that they ran "
                      "the same program on the same input."),
@@ -208,6 +205,7 @@ void rafter_join_row(RafterLoop *row, const RafterLoop *other)
         take_rates(rafter_loop_ensure_rates(row), other->rates);
     if (row->parts == NULL && other->parts != NULL && factor == 1)
         take_parts(row, other);
+    rafter_complete_row(row);
 }
 
 RafterLoop *rafter_fold_rows(const GPtrArray *rows, const char *name)
@@ -227,4 +225,16 @@ RafterLoop *rafter_fold_rows(const GPtrArray *rows, const char *name)
         whole->threads = MAX(whole->threads, row->threads);
     }
     return whole;
+}
+
+void rafter_complete_row(RafterLoop *row)
+{
+    RafterCounts *counts = &row->counts;
+    if (row->rates == NULL || !rafter_figure_is_known(row->rates->flops_per_second))
+        return;
+
+    if (!rafter_figure_is_known(counts->seconds))
+        counts->seconds = rafter_figure_divide(counts->flops, row->rates->flops_per_second);
+    else if (!rafter_figure_is_known(counts->flops))
+        counts->flops = rafter_figure_scale(counts->seconds, row->rates->flops_per_second.value);
 }

@@ -5,6 +5,8 @@
 #include "import/join-row.h"
 #include "model/combine.h"
 
+#include <glib/gi18n-lib.h>
+
 #define READING(readings, index) ((RafterReading *)g_ptr_array_index(readings, index))
 
 static gboolean has_whole_program(const GPtrArray *readings)
@@ -20,13 +22,31 @@ static gboolean has_whole_program(const GPtrArray *readings)
     return FALSE;
 }
 
-/* Functions without a time can have no dots, but their sum can. */
-static void fold_untimed_functions(RafterProfile *profile)
+/* The names of the rows that have a time, but for whole programs. */
+static GHashTable *find_timed_names(const GPtrArray *readings)
+{
+    GHashTable *names = g_hash_table_new(g_str_hash, g_str_equal);
+
+    for (guint i = 0; i < readings->len; i++) {
+        const GPtrArray *rows = READING(readings, i)->profile->loops;
+
+        for (guint j = 0; j < rows->len; j++) {
+            const RafterLoop *row = g_ptr_array_index(rows, j);
+
+            if (row->kind != RAFTER_LOOP_KIND_PROGRAM && rafter_figure_is_known(row->counts.seconds))
+                g_hash_table_add(names, row->name);
+        }
+    }
+    return names;
+}
+
+/* Functions for which no file has a time can have no dots, but their sum can. */
+static void fold_untimed_functions(RafterProfile *profile, GHashTable *timed_names)
 {
     for (guint i = 0; i < profile->loops->len; i++) {
         const RafterLoop *row = g_ptr_array_index(profile->loops, i);
 
-        if (row->kind != RAFTER_LOOP_KIND_FUNCTION || rafter_figure_is_known(row->counts.seconds))
+        if (row->kind != RAFTER_LOOP_KIND_FUNCTION || g_hash_table_contains(timed_names, row->name))
             return;
     }
 
@@ -86,6 +106,13 @@ static void gather_roof(Gathering *gathering, RafterRoof *roof)
         g_hash_table_insert(gathering->roofs, g_steal_pointer(&key), roof);
         return;
     }
+    if (MAX(roof->value.value, earlier->value.value) >
+            RAFTER_MOST_USUAL_RATIO * MIN(roof->value.value, earlier->value.value) &&
+        g_hash_table_add(gathering->warnings, g_strdup("roofs-differ")))
+        rafter_warnings_add(
+            &gathering->profile->warnings, "roofs-differ",
+            N_("The runs disagree on a roof, and the highest value is used. Check that they ran on the same machine."))
+            ->detail = g_strdup(roof->name);
     if (roof->value.value > earlier->value.value) {
         RafterRoof lower = *earlier;
 
@@ -173,18 +200,60 @@ static void add_machine_piece(Pieces *pieces, const GPtrArray *readings, Span sp
     add_piece(pieces, gathering_finish(&gathering), READING(readings, span.start));
 }
 
+/* The first machine that has a name, by preference one with roofs; or NULL. */
+static const RafterReading *find_main_machine(const GPtrArray *readings)
+{
+    const RafterReading *named = NULL;
+
+    for (guint i = 0; i < readings->len; i++) {
+        const RafterMachine *machine = READING(readings, i)->profile->machine;
+
+        if (machine->name != NULL && machine->roofs->len > 0)
+            return READING(readings, i);
+        if (machine->name != NULL && named == NULL)
+            named = READING(readings, i);
+    }
+    return named;
+}
+
+/* A profile has one machine. Mixed with another's, its roofs would be those of none. */
+static void set_other_machines_aside(RafterProfile *profile, const GPtrArray *readings)
+{
+    const RafterReading *chosen = find_main_machine(readings);
+
+    for (guint i = 0; chosen != NULL && i < readings->len; i++) {
+        RafterReading *reading = READING(readings, i);
+        RafterMachine *machine = reading->profile->machine;
+        if (!rafter_machine_names_differ(chosen->profile->machine, machine))
+            continue;
+
+        if (profile->warnings == NULL)
+            rafter_warnings_add(&profile->warnings, "several-machines",
+                                N_("The files name different machines. The roofs are those of one, and say nothing of "
+                                   "rows from another."))
+                ->detail = g_strdup_printf("%s; %s", chosen->profile->machine->name, machine->name);
+
+        /* Two tools may spell one machine's name differently, so their rows still join. */
+        if (reading->format == chosen->format)
+            reading->other_machine = g_strdup(machine->name);
+        rafter_machine_free(machine);
+        reading->profile->machine = rafter_machine_new();
+    }
+}
+
 static void add_program_piece(Pieces *pieces, const GPtrArray *readings, gboolean wants_whole)
 {
     Gathering gathering = gathering_new();
     g_autoptr(GPtrArray) with_rows = g_ptr_array_new();
-    gboolean folds = wants_whole || has_whole_program(readings);
+    g_autoptr(GHashTable) timed_names = wants_whole || has_whole_program(readings) ? find_timed_names(readings) : NULL;
 
+    set_other_machines_aside(gathering.profile, readings);
     for (guint i = 0; i < readings->len; i++) {
         RafterReading *reading = READING(readings, i);
 
         if (reading->profile->loops->len > 0) {
-            if (folds)
-                fold_untimed_functions(reading->profile);
+            if (timed_names != NULL)
+                fold_untimed_functions(reading->profile, timed_names);
             g_ptr_array_add(with_rows, reading);
         }
         gather(&gathering, reading->profile);

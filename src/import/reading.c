@@ -24,6 +24,7 @@ void rafter_reading_free(RafterReading *reading)
 {
     rafter_profile_free(reading->profile);
     g_free(reading->name);
+    g_free(reading->other_machine);
     for (int need = 0; need < RAFTER_N_NEEDS; need++)
         g_free(reading->advice[need]);
     g_ptr_array_unref(reading->rows);

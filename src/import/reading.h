@@ -9,6 +9,7 @@ typedef struct {
     guint file;                   /* The position of that file in the import. */
     const RafterFormat *format;   /* NULL for a .rafter file. */
     char *advice[RAFTER_N_NEEDS]; /* Commands, or NULL. */
+    char *other_machine;          /* Its machine's name, if the same tool gave another in an earlier run; or NULL. */
     GPtrArray *rows;              /* Once joined: the RafterLoops that its rows went into. Not owned. */
 } RafterReading;
 

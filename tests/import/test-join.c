@@ -1,5 +1,6 @@
 /* Several files as one profile, and figures given by options. */
 #include "import/checks.h"
+#include "model/file.h"
 
 #define ROOFS "name,kind,level,precision,value,origin\n"
 #define OWN "name,kind,origins,calls,flops,seconds,bytes.L1\n"
@@ -186,6 +187,76 @@ static void test_recording(void)
     test_assert_contains(error->message, "both hold a program’s loops");
 }
 
+static void test_doubtful_matches(void)
+{
+    g_autoptr(RafterProfile) threads = join("name,threads,FLOP\na,1,10\na,4,11\n", "name,seconds\na,1\n");
+    g_assert_cmpuint(threads->loops->len, ==, 3);
+
+    g_autoptr(RafterProfile) order = join("name,FLOP\na,10\na,11\n", "name,seconds\na,1\n");
+    g_assert_nonnull(rafter_warnings_find(test_row(order, "a")->warnings, "joined-by-order"));
+}
+
+static void test_timed_functions_stay(void)
+{
+    g_autoptr(RafterProfile) profile =
+        join(OWN "f,function,,,10,,100\ng,function,,,20,,200\n", "name,seconds\nf,1\ng,2\nTotal,3\n");
+
+    test_assert_figure(test_row(profile, "g")->counts.flops, 20, 0);
+    test_assert_figure(test_row(profile, "g")->counts.seconds, 2, 0);
+}
+
+static void test_rate_with_time(void)
+{
+    const char *text = "name,GFLOP/s,DRAM bytes\na,4,1e9\n";
+    g_autoptr(RafterProfile) alone = join(text);
+    g_autoptr(RafterProfile) timed = join(text, "name,seconds\na,2\n");
+
+    g_assert_nonnull(test_find_warning(alone, "missing-time"));
+    test_assert_figure(test_row(timed, "a")->counts.flops, 8e9, 0);
+    g_assert_null(timed->warnings);
+}
+
+static void test_files_of_one_name(void)
+{
+    g_autoptr(TestScratch) before = test_scratch_new();
+    g_autoptr(TestScratch) after = test_scratch_new();
+    const char *first = test_scratch_write(before, "r.csv", "name,FLOP\na,1\n");
+    const char *second = test_scratch_write(after, "r.csv", "name,FLOP\na,2\n");
+    g_autoptr(RafterProfile) profile = rafter_import(TEST_FILES(first, second), NULL, NULL, NULL);
+    g_autofree char *path = g_path_get_dirname(second);
+    g_autofree char *name = g_strdup_printf("a [%s/r.csv]", strrchr(path, '/') + 1);
+
+    test_assert_figure(test_row(profile, name)->counts.flops, 2, 0);
+}
+
+/* A saved import with one row and one roof. */
+static char *save_on_machine(TestScratch *scratch, const char *machine, const char *rows, const char *roofs)
+{
+    g_autoptr(RafterProfile) profile = join(rows, roofs);
+    const char *path = test_scratch_write(scratch, machine, "");
+
+    profile->machine->name = g_strdup(machine);
+    g_assert_true(rafter_profile_save(profile, path, NULL));
+    return test_read_file(path);
+}
+
+static void test_different_machines(void)
+{
+    g_autoptr(TestScratch) scratch = test_scratch_new();
+    g_autofree char *slow = save_on_machine(scratch, "Slow", "name,FLOP\na,1\n", ROOFS "DRAM,memory,DRAM,,2e9,\n");
+    g_autofree char *fast = save_on_machine(scratch, "Fast", "name,seconds\na,1\n", ROOFS "DRAM,memory,DRAM,,9e9,\n");
+    g_autoptr(RafterProfile) profile = join(slow, fast);
+
+    g_assert_cmpuint(profile->loops->len, ==, 2);
+    g_assert_cmpstr(profile->machine->name, ==, "Slow");
+    test_assert_figure(test_roof(profile, "DRAM", 0)->value, 2e9, 0);
+    g_assert_cmpstr(test_find_warning(profile, "several-machines")->detail, ==, "Slow; Fast");
+
+    g_autofree char *again = save_on_machine(scratch, "Slow", "name,FLOP\nb,1\n", ROOFS "DRAM,memory,DRAM,,9e9,\n");
+    g_autoptr(RafterProfile) same = join(slow, again);
+    g_assert_cmpstr(test_find_warning(same, "roofs-differ")->detail, ==, "DRAM");
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -197,6 +268,11 @@ int main(int argc, char **argv)
     g_test_add_func("/join/alternatives-stay-apart", test_alternatives_stay_apart);
     g_test_add_func("/join/by-threads", test_by_threads);
     g_test_add_func("/join/functions-fold-into-program", test_functions_fold_into_program);
+    g_test_add_func("/join/doubtful-matches", test_doubtful_matches);
+    g_test_add_func("/join/timed-functions-stay", test_timed_functions_stay);
+    g_test_add_func("/join/rate-with-time", test_rate_with_time);
+    g_test_add_func("/join/files-of-one-name", test_files_of_one_name);
+    g_test_add_func("/join/different-machines", test_different_machines);
     g_test_add_func("/join/given", test_given);
     g_test_add_func("/join/roofs", test_roofs);
     g_test_add_func("/join/recording", test_recording);
