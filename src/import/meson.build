@@ -85,6 +85,7 @@ import_sources = files(
   # Plain tables
   'formats/rafter-csv.c',
   'formats/spreadsheet-headings.c',
+  'formats/spreadsheet-layout.c',
   'formats/spreadsheet.c',
 )
 

@@ -130,6 +130,20 @@ gboolean rafter_reader_knows_decimal_mark(const RafterReader *reader)
     return known_mark(&reader->state->notation) != RAFTER_DECIMAL_UNKNOWN;
 }
 
+void rafter_reader_presume_decimal_comma(RafterReader *reader)
+{
+    RafterNotation *notation = &reader->state->notation;
+    if (reader->options->decimal_mark != RAFTER_DECIMAL_UNKNOWN || notation->proven[RAFTER_DECIMAL_POINT] ||
+        notation->proven[RAFTER_DECIMAL_COMMA] || notation->doubts[RAFTER_DECIMAL_COMMA].at == NULL)
+        return;
+
+    notation->proven[RAFTER_DECIMAL_COMMA] = TRUE;
+    rafter_reader_warn(reader, "decimal-assumed",
+                       N_("Commas were taken as decimal marks, as is usual between semicolons. If they separate "
+                          "thousands, give “--decimal point”."))
+        ->detail = g_strdup(notation->doubts[RAFTER_DECIMAL_COMMA].text);
+}
+
 gboolean rafter_reader_misjudged_notation(RafterReader *reader)
 {
     RafterNotation *notation = &reader->state->notation;

@@ -64,6 +64,10 @@ void rafter_reader_observe(RafterReader *reader, RafterSlice cell);
 /* Whether a cell has shown the decimal mark yet, or the user has. */
 gboolean rafter_reader_knows_decimal_mark(const RafterReader *reader);
 
+/* After the last number, for a table with semicolons: if nothing tells what "1,234" means, the comma is taken as the
+ * decimal mark, with a warning. */
+void rafter_reader_presume_decimal_comma(RafterReader *reader);
+
 /* Results. The profile owns them. */
 
 RafterLoop *rafter_reader_add_row(RafterReader *reader, RafterLoopKind kind, RafterSlice name);

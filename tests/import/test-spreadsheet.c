@@ -63,6 +63,18 @@ static void test_spellings(void)
         "name   AI    GFLOPS\nk      0.25  4\n",
         "name,ai,gflop/s\n# a comment\nk,0.25,4\nname,ai,gflop/s\n",
         "name,FLOPs,bytes,time（ms）\nk,8e9,32e9,2000\n",
+        "Name;GFLOP;GB;Laufzeit (s)\nk;8,000;32,000;2,000\n",
+        ",Size,Stencil,AI,GFLOP/s\n0,512,k,0.25,4\n",
+        "| Stencil | AI | GFLOP/s |\n|---|---|---|\n| k | 0.25 | 4 |\n",
+        "# name AI GFLOPS\nk 0.25 4\n",
+        "function,loop count,B,H,S,min,AI,GFLOP/s\nk,9,8,12,512,3,0.25,4\n",
+        "name,FLOP,bytes,time (s),min time\nk,8e9,32e9,2,1\n",
+        "name,FLOP,bytes,time (min)\nk,240e9,960e9,1\n",
+        "layer,FLOPs (G),bytes (M),latency (ms)\nk,8,32000,2000\n",
+        "name,FLOP,bytes read,bytes written,time\n,G,(GB),(GB),ms\nk,8,24,8,2000\n",
+        "name,mean AI,FP64 GFLOP/s\nk,0.25,4\n",
+        "name,AI,FP64 GFLOP/s,GFLOP/s\nk,0.25,1,4\n",
+        "name,AI,GFLOP/s\nk,0.25,4,fast, but not yet right\n",
     };
 
     for (gsize i = 0; i < G_N_ELEMENTS(texts); i++) {
@@ -90,6 +102,10 @@ static void test_refusals(void)
         {"name,FLOP,time\nk,1,3 days\n", "“3 days”"},
         {"name,FLOP,time (s),runtime\nk,1,2,3\n", "“time (s)” and “runtime”"},
         {"name,FLOP\nk,1e40\n", "cannot be right"},
+        {"name,AI,GFLOP/s,note\nk,0,25,4,fast\n", "The row has 5 cells"},
+        {"name,FLOP,time\n,billions,ms\nk,8,2\n", "“billions” is no unit"},
+        {"name,FP64 FLOP,FP32 FLOP\nk,8,2\n", "the same figure"},
+        {"name\tAI\tGFLOP/s\nk\t1,250\t4,000\n", "--decimal"},
         {"name,AI,GFLOP/s\n", "neither rows nor roofs"},
     };
 
@@ -109,6 +125,30 @@ static void test_doubts(void)
     g_autoptr(RafterProfile) foreign = test_import_text("name,FLOP,Dauer,DRAM bytes\nk,8e9,2,1\n", NULL);
     g_assert_cmpstr(test_find_warning(foreign, "columns-ignored")->detail, ==, "Dauer");
     g_assert_nonnull(test_find_warning(foreign, "missing-time"));
+}
+
+static void test_assumptions(void)
+{
+    g_autoptr(RafterProfile) german = test_import_text("name;AI;GFLOP/s\nk;1,250;4,000\n", NULL);
+    test_assert_figure(test_row(german, "k")->rates->flops_per_second, 4e9, 0);
+    g_assert_nonnull(test_find_warning(german, "decimal-assumed"));
+
+    g_autoptr(RafterProfile) two = test_import_text("name,seconds\na,1\n\nname,SP FLOP,seconds\nb,2,1\n", NULL);
+    g_assert_cmpstr(test_find_warning(two, "table-ignored")->detail, ==, "name,seconds");
+    test_assert_close(test_operations(test_row(two, "b"), RAFTER_PRECISION_FP32, FALSE), 2, 0);
+}
+
+static void test_line_for_each_level(void)
+{
+    g_autoptr(RafterProfile) profile = test_import_text("name,level,FLOP,bytes,seconds\na,L1,8,64,2\nb,L1,1,1,1\n"
+                                                        ",L2,,3,\na,DRAM,8,16,2\na,DRAM,8,20,2\n",
+                                                        NULL);
+
+    g_assert_cmpuint(profile->loops->len, ==, 3);
+    test_assert_figure(test_row(profile, "a")->counts.flops, 8, 0);
+    test_assert_figure(test_row(profile, "a")->counts.bytes[RAFTER_LEVEL_L1], 64, 0);
+    test_assert_figure(test_row(profile, "a")->counts.bytes[RAFTER_LEVEL_DRAM], 16, 0);
+    test_assert_figure(test_row(profile, "b")->counts.bytes[RAFTER_LEVEL_L2], 3, 0);
 }
 
 static void test_sum_row(void)
@@ -147,6 +187,8 @@ int main(int argc, char **argv)
     g_test_add_func("/table/spellings", test_spellings);
     g_test_add_func("/table/refusals", test_refusals);
     g_test_add_func("/table/doubts", test_doubts);
+    g_test_add_func("/table/assumptions", test_assumptions);
+    g_test_add_func("/table/line-for-each-level", test_line_for_each_level);
     g_test_add_func("/table/sum-row", test_sum_row);
     g_test_add_func("/rafter-csv/rows", test_own_rows);
     g_test_add_func("/rafter-csv/roofs", test_own_roofs);

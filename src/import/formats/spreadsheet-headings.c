@@ -18,10 +18,11 @@ static const struct {
     {RAFTER_HEADING_THREADS, WORDS("threads", "thread", "nthreads", "cores")},
     {RAFTER_HEADING_PRECISION, WORDS("precision", "dtype", "datatype")},
     {RAFTER_HEADING_LEVEL, WORDS("level")},
-    {RAFTER_HEADING_SECONDS, WORDS("time", "runtime", "walltime", "duration", "elapsed")},
+    {RAFTER_HEADING_SECONDS,
+     WORDS("time", "runtime", "walltime", "duration", "elapsed", "zeit", "laufzeit", "temps", "tiempo")},
     {RAFTER_HEADING_FLOPS, WORDS("operations", "ops", "work")},
-    {RAFTER_HEADING_RATE, WORDS("performance", "perf", "rate", "speed")},
-    {RAFTER_HEADING_INTENSITY, WORDS("intensity", "ai", "oi")},
+    {RAFTER_HEADING_RATE, WORDS("performance", "perf", "rate", "speed", "leistung")},
+    {RAFTER_HEADING_INTENSITY, WORDS("intensity", "ai", "oi", "intensität", "intensité", "intensidad")},
     {RAFTER_HEADING_BANDWIDTH, WORDS("bandwidth", "bw")},
     {RAFTER_HEADING_BYTES, WORDS("traffic", "volume")},
     {RAFTER_HEADING_BYTES_READ, WORDS("read", "loaded")},
@@ -29,9 +30,9 @@ static const struct {
 };
 
 static const char *const *const fillers =
-    WORDS("total", "self", "achieved", "measured", "attained", "of", "at", "in", "number", "num", "count", "moved",
-          "transferred", "accessed", "data", "arithmetic", "arith", "operational", "computational", "compute", "wall",
-          "run", "execution", "exec", "floating", "point", "fp", "throughput", "cache", "memory", "mem");
+    WORDS("total", "self", "achieved", "measured", "attained", "of", "at", "in", "moved", "transferred", "accessed",
+          "data", "arithmetic", "arith", "operational", "computational", "compute", "wall", "run", "execution", "exec",
+          "floating", "point", "fp", "throughput", "cache", "memory", "mem", "clock", "arithmetische");
 
 /* From 1; 0 if it is not there. */
 static guint find_word(const char *const *words, RafterSlice word)
@@ -84,11 +85,20 @@ static gboolean unit_suits(RafterHeadingKind unit, RafterHeadingKind kind)
     return unit == kind || (unit == RAFTER_HEADING_BYTES && kind > RAFTER_HEADING_BYTES);
 }
 
+/* A lone "e" is rather what is left of an exponent. */
+static double scale_of_prefix(RafterSlice word)
+{
+    return word.length == 1 && !rafter_slice_is(word, "e") ? rafter_unit_prefix(word.data[0]) : 0;
+}
+
 double rafter_heading_scale_of_unit(RafterHeadingKind kind, RafterSlice unit)
 {
     RafterHeading parsed = parse_unit(unit);
+    gboolean is_count = kind == RAFTER_HEADING_FLOPS || kind >= RAFTER_HEADING_BYTES;
 
-    return unit_suits(parsed.kind, kind) ? parsed.scale : 0;
+    if (unit_suits(parsed.kind, kind))
+        return parsed.scale;
+    return is_count ? scale_of_prefix(unit) : 0;
 }
 
 /* With a blank between words, "per" as a slash, and no blanks around that. */
@@ -124,6 +134,55 @@ static GString *spell_plainly(RafterSlice text)
     return plain;
 }
 
+double rafter_heading_scale_of_unit_cell(RafterHeadingKind kind, RafterSlice cell)
+{
+    if (cell.length > MOST_HEADING_BYTES)
+        return 0;
+
+    g_autoptr(GString) plain = spell_plainly(cell);
+    RafterSlice unit = rafter_slice_trim(rafter_slice_of(plain->str));
+    return unit.length > 0 ? rafter_heading_scale_of_unit(kind, unit) : 0;
+}
+
+RafterPrecision rafter_heading_precision(RafterSlice word)
+{
+    static const char *const names[RAFTER_N_PRECISIONS][5] = {
+        [RAFTER_PRECISION_FP64] = {"double", "dp", "float64", "f64", "64"},
+        [RAFTER_PRECISION_FP32] = {"single", "sp", "float32", "f32", "float"},
+        [RAFTER_PRECISION_FP16] = {"half", "hp", "float16", "f16"},
+        [RAFTER_PRECISION_BF16] = {"bfloat16"},
+    };
+
+    for (RafterPrecision precision = RAFTER_PRECISION_FP80; !rafter_precision_is_integer(precision); precision++) {
+        gboolean matches = rafter_slice_is(word, rafter_precision_name(precision));
+
+        for (gsize i = 0; i < G_N_ELEMENTS(names[0]) && names[precision][i] != NULL; i++)
+            matches |= rafter_slice_is(word, names[precision][i]);
+        if (matches)
+            return precision;
+    }
+    return RAFTER_PRECISION_UNKNOWN;
+}
+
+/* "Bytes (GB)", "FLOPs (GFLOP/s)", "FLOPs (G)": a later unit may say more, but nothing else. */
+static gboolean add_unit(RafterHeading *unit, RafterSlice word)
+{
+    RafterHeading parsed = parse_unit(word);
+    gboolean is_work = unit->kind == RAFTER_HEADING_FLOPS || unit->kind == RAFTER_HEADING_FLOPS_OR_RATE;
+
+    if (parsed.kind == RAFTER_HEADING_OTHER && (is_work || unit->kind == RAFTER_HEADING_BYTES) &&
+        scale_of_prefix(word) > 0)
+        parsed = (RafterHeading){is_work ? RAFTER_HEADING_FLOPS : RAFTER_HEADING_BYTES, scale_of_prefix(word)};
+    if (parsed.kind == RAFTER_HEADING_OTHER)
+        return FALSE;
+    if (unit->kind != RAFTER_HEADING_OTHER &&
+        (unit->scale != 1 || (unit->kind == RAFTER_HEADING_SECONDS) != (parsed.kind == RAFTER_HEADING_SECONDS) ||
+         (is_work && parsed.kind == RAFTER_HEADING_BYTES)))
+        return FALSE;
+    *unit = parsed;
+    return TRUE;
+}
+
 /* FALSE if the word is unknown, or does not go with those before it. */
 static gboolean add_word(RafterHeading *heading, RafterHeading *unit, RafterSlice word)
 {
@@ -150,28 +209,69 @@ static gboolean add_word(RafterHeading *heading, RafterHeading *unit, RafterSlic
         return TRUE;
     }
 
-    /* "Bytes (GB)", "FLOPs (GFLOP/s)": the later unit says more. */
-    RafterHeading parsed = parse_unit(word);
-    if (parsed.kind == RAFTER_HEADING_OTHER || (unit->kind != RAFTER_HEADING_OTHER && unit->scale != 1))
+    return add_unit(unit, word);
+}
+
+/* Words that mean something only for some figures. */
+typedef struct {
+    gboolean counts, averages, is_latency;
+} Qualifiers;
+
+static gboolean add_qualifier(RafterHeading *heading, Qualifiers *qualifiers, RafterSlice word)
+{
+    if (find_word(WORDS("number", "num", "count"), word) > 0)
+        qualifiers->counts = TRUE;
+    else if (find_word(WORDS("mean", "avg", "average", "median"), word) > 0)
+        qualifiers->averages = TRUE;
+    else if (rafter_slice_is(word, "latency"))
+        qualifiers->is_latency = TRUE;
+    else if (rafter_heading_precision(word) != RAFTER_PRECISION_UNKNOWN)
+        heading->precision = rafter_heading_precision(word);
+    else
         return FALSE;
-    *unit = parsed;
     return TRUE;
+}
+
+/* A loop count is no name. A mean time may be that of one call, and then does not go with the FLOPs of all. */
+static RafterHeading qualify(RafterHeading heading, Qualifiers qualifiers)
+{
+    RafterHeadingKind kind = heading.kind;
+    gboolean is_work = kind >= RAFTER_HEADING_FLOPS && kind <= RAFTER_HEADING_FLOPS_OR_RATE;
+    gboolean is_ratio = kind >= RAFTER_HEADING_RATE && kind <= RAFTER_HEADING_BANDWIDTH;
+    gboolean has_precision = heading.precision != RAFTER_PRECISION_UNKNOWN;
+
+    if ((qualifiers.counts && kind == RAFTER_HEADING_NAME) || (qualifiers.averages && !is_ratio) ||
+        (qualifiers.is_latency && kind != RAFTER_HEADING_SECONDS) || (has_precision && !is_work))
+        return (RafterHeading){RAFTER_HEADING_OTHER};
+    heading.is_second_choice = qualifiers.averages || qualifiers.is_latency || has_precision;
+    return heading;
+}
+
+/* "Min" is a minimum, unless it stands in brackets as the only unit. */
+static gboolean is_minimum(RafterSlice heading, RafterSlice word, RafterHeading unit)
+{
+    return rafter_slice_is(word, "min") &&
+           (unit.kind != RAFTER_HEADING_OTHER ||
+            !(rafter_slice_ends(heading, "(min)") || rafter_slice_ends(heading, "[min]")));
 }
 
 RafterHeading rafter_heading_parse(RafterSlice text)
 {
     const RafterHeading other = {RAFTER_HEADING_OTHER};
     RafterHeading heading = {.level = RAFTER_LEVEL_OTHER}, unit = other;
-    if (text.length > MOST_HEADING_BYTES)
+    Qualifiers qualifiers = {0};
+
+    /* B, H and S are a batch, a height and a size rather than bytes, hours and seconds. */
+    if (text.length <= 1 || text.length > MOST_HEADING_BYTES)
         return other;
 
     /* East Asian keyboards type brackets and letters of their own. */
-    g_autofree char *narrow =
-        text.length > 0 ? g_utf8_normalize(text.data, (gssize)text.length, G_NORMALIZE_NFKC) : NULL;
+    g_autofree char *narrow = g_utf8_normalize(text.data, (gssize)text.length, G_NORMALIZE_NFKC);
     g_autoptr(GString) plain = spell_plainly(rafter_slice_of(narrow));
     RafterSlice rest = rafter_slice_of(plain->str), word;
     while (rafter_slice_next_word(&rest, &word)) {
-        if (!add_word(&heading, &unit, word))
+        if (is_minimum(text, word, unit) ||
+            !(add_qualifier(&heading, &qualifiers, word) || add_word(&heading, &unit, word)))
             return other;
     }
 
@@ -179,9 +279,9 @@ RafterHeading rafter_heading_parse(RafterSlice text)
     if (heading.kind == RAFTER_HEADING_RATE && unit.kind == RAFTER_HEADING_FLOPS)
         unit = unit.scale > 1 ? (RafterHeading){RAFTER_HEADING_RATE, unit.scale} : other;
     if (unit.kind == RAFTER_HEADING_OTHER)
-        return heading;
+        return qualify(heading, qualifiers);
     if (heading.kind <= RAFTER_HEADING_NAME)
         heading.kind = unit.kind;
     heading.scale = unit.scale;
-    return unit_suits(unit.kind, heading.kind) ? heading : other;
+    return unit_suits(unit.kind, heading.kind) ? qualify(heading, qualifiers) : other;
 }

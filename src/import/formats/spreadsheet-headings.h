@@ -28,12 +28,20 @@ typedef enum {
 
 typedef struct {
     RafterHeadingKind kind;
-    double scale;      /* To seconds, operations or bytes; 0 if the heading names no unit. */
-    RafterLevel level; /* RAFTER_LEVEL_OTHER if it names none. */
-    guint preference;  /* Among the columns that could name the rows: the lowest wins. */
+    double scale;              /* To seconds, operations or bytes; 0 if the heading names no unit. */
+    RafterLevel level;         /* RAFTER_LEVEL_OTHER if it names none. */
+    RafterPrecision precision; /* "FP32 GFLOP/s" */
+    gboolean is_second_choice; /* "mean GFLOP/s", "latency": it counts where no other column has the figure. */
+    guint preference;          /* Among the columns that could name the rows: the lowest wins. */
 } RafterHeading;
 
 RafterHeading rafter_heading_parse(RafterSlice text);
+
+/* What a cell in a row of units, such as "(ms)" or "G", multiplies by in a column of this kind; or 0. */
+double rafter_heading_scale_of_unit_cell(RafterHeadingKind kind, RafterSlice cell);
+
+/* Of "FP64", "double", "dp" and the like; unknown for other words. */
+RafterPrecision rafter_heading_precision(RafterSlice word);
 
 /* What a unit beside a number multiplies by, in a column of this kind; 0 if it is none of that kind. */
 double rafter_heading_scale_of_unit(RafterHeadingKind kind, RafterSlice unit);

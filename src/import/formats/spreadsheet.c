@@ -1,127 +1,26 @@
 /* Anyone's table: a name, and intensity and GFLOP/s, or FLOPs, bytes and time. With fewer figures it can still be
  * joined to another file by its names. */
 #include "import/formats/formats.h"
-#include "import/formats/spreadsheet-headings.h"
+#include "import/formats/spreadsheet-layout.h"
+#include "import/join-row.h"
 #include "import/table.h"
 #include "import/unit.h"
 
 #include <glib/gi18n-lib.h>
 
-#define SEPARATORS ",;\t| "
-#define MOST_HEADER_BYTES 20000
-#define MOST_CANDIDATE_LINES 2000
-
 /* Stated figures that differ by more than this from those that follow from the others are worth a warning. */
 #define MOST_ROUNDING 0.1
 
-/* Where a table names no level, its figures are kept here until the level is known. */
-#define NO_LEVEL RAFTER_LEVEL_OTHER
-
-typedef struct {
-    int number; /* From 1; 0 if the table has none. */
-    double scale;
-} Column;
-
-typedef struct {
-    Column columns[RAFTER_N_HEADINGS][RAFTER_N_LEVELS]; /* Those of no level are at NO_LEVEL. */
-    gboolean has[RAFTER_N_HEADINGS];
-    int repeated, repeats; /* The numbers of two columns that mean the same, or 0. */
-    int first_other;       /* The number of the first column with an unknown heading, or 0. */
-    guint name_preference;
-} Layout;
-
-static void add_column(Layout *layout, RafterHeading heading, int number)
-{
-    Column *column =
-        &layout->columns[heading.kind][heading.kind >= RAFTER_HEADING_INTENSITY ? heading.level : NO_LEVEL];
-
-    if (heading.kind == RAFTER_HEADING_OTHER) {
-        layout->first_other = layout->first_other > 0 ? layout->first_other : number;
-    } else if (column->number == 0 ||
-               (heading.kind == RAFTER_HEADING_NAME && heading.preference < layout->name_preference)) {
-        *column = (Column){number, heading.scale};
-        layout->has[heading.kind] = TRUE;
-        if (heading.kind == RAFTER_HEADING_NAME)
-            layout->name_preference = heading.preference;
-    } else if (heading.kind >= RAFTER_HEADING_SECONDS && layout->repeated == 0) {
-        layout->repeated = column->number;
-        layout->repeats = number;
-    }
-}
-
-static Layout lay_out(const RafterTable *table)
-{
-    Layout layout = {0};
-
-    for (int i = 0; i < rafter_table_n_cells(table); i++)
-        add_column(&layout, rafter_heading_parse(rafter_table_cell(table, i)), i + 1);
-    return layout;
-}
-
-/* How much a line looks like the header: the kinds of figure that it names, and a name. */
-static int rate_header(RafterSlice line, char separator)
-{
-    g_autoptr(RafterTable) table = rafter_table_new(NULL, line, separator);
-    if (!rafter_table_next(table))
-        return 0;
-
-    Layout layout = lay_out(table);
-    int figures = 0;
-    for (int kind = RAFTER_HEADING_SECONDS; kind < RAFTER_N_HEADINGS; kind++)
-        figures += layout.has[kind];
-
-    /* Any sentence is words between blanks, so such a header must consist of known headings alone. */
-    if (separator == ' ' && (layout.first_other > 0 || figures < 2))
-        return 0;
-    return figures > 0 ? figures + layout.has[RAFTER_HEADING_NAME] : 0;
-}
-
-static gboolean may_be_header(RafterSlice line)
-{
-    static const char *const signs[] = {"flop", "time", "byte", "second", "intensity", "duration", "traffic", "perf"};
-
-    for (gsize i = 0; line.length <= MOST_HEADER_BYTES && i < G_N_ELEMENTS(signs); i++) {
-        if (rafter_slice_find(line, signs[i]) != NULL)
-            return TRUE;
-    }
-    return FALSE;
-}
-
-/* The line that looks most like a header, the first of equals; NULL if none does. */
-static const char *find_header(RafterSlice text, char *separator)
-{
-    const char *header = NULL;
-    int best = 1, candidates = 0;
-
-    for (RafterSlice line; candidates < MOST_CANDIDATE_LINES && rafter_slice_next_line(&text, &line);) {
-        if (!may_be_header(line))
-            continue;
-
-        candidates++;
-        for (const char *candidate = SEPARATORS; *candidate != '\0'; candidate++) {
-            int rating = memchr(line.data, *candidate, line.length) != NULL ? rate_header(line, *candidate) : 0;
-
-            if (rating > best) {
-                best = rating;
-                header = line.data;
-                *separator = *candidate;
-            }
-        }
-    }
-    return header;
-}
-
 static gboolean recognise(RafterSlice text)
 {
-    char separator = 0;
-
-    return find_header(text, &separator) != NULL;
+    return rafter_sheet_find_header(text).start != NULL;
 }
 
 typedef struct {
     RafterReader *reader;
     RafterTable *table;
-    Layout layout;
+    RafterSheetLayout layout;
+    GHashTable *last_rows; /* Where each level has a line of its own: from a name to its latest row. */
 } Sheet;
 
 static const char *quote_heading(const Sheet *sheet, int number)
@@ -132,9 +31,9 @@ static const char *quote_heading(const Sheet *sheet, int number)
 /* People write "GFLOPs" for the count and for the rate. The other columns mostly tell which. */
 static void settle_flops_or_rate(Sheet *sheet)
 {
-    Layout *layout = &sheet->layout;
+    RafterSheetLayout *layout = &sheet->layout;
     const gboolean *has = layout->has;
-    Column column = layout->columns[RAFTER_HEADING_FLOPS_OR_RATE][NO_LEVEL];
+    RafterSheetColumn column = layout->columns[RAFTER_HEADING_FLOPS_OR_RATE][NO_LEVEL];
     gboolean goes_with_rates = has[RAFTER_HEADING_INTENSITY] || has[RAFTER_HEADING_BANDWIDTH];
     gboolean goes_with_counts = has[RAFTER_HEADING_SECONDS] || has[RAFTER_HEADING_BYTES] || !goes_with_rates;
     RafterHeadingKind kind = RAFTER_HEADING_OTHER;
@@ -147,7 +46,8 @@ static void settle_flops_or_rate(Sheet *sheet)
         kind = RAFTER_HEADING_RATE;
 
     if (kind != RAFTER_HEADING_OTHER)
-        add_column(layout, (RafterHeading){kind, column.scale}, column.number);
+        rafter_sheet_add_column(layout, (RafterHeading){kind, column.scale, .precision = column.precision},
+                                column.number);
     else if (!has[RAFTER_HEADING_FLOPS])
         rafter_reader_fail(sheet->reader, rafter_table_row(sheet->table).data,
                            _("The column “%s” may hold a count or a rate. Head it “FLOP” or “GFLOP” for a count, or "
@@ -157,22 +57,23 @@ static void settle_flops_or_rate(Sheet *sheet)
 
 static void read_header(Sheet *sheet)
 {
-    Layout *layout = &sheet->layout;
+    RafterSheetLayout *layout = &sheet->layout;
 
     rafter_table_next(sheet->table);
     rafter_table_take_header(sheet->table);
-    *layout = lay_out(sheet->table);
+    *layout = rafter_sheet_lay_out(sheet->table);
 
     /* "FLOPs" and "GFLOPS" side by side are the count and the rate. */
     RafterHeading second = rafter_heading_parse(rafter_table_heading(sheet->table, layout->repeats - 1));
-    Column first = layout->columns[RAFTER_HEADING_FLOPS_OR_RATE][NO_LEVEL];
+    RafterSheetColumn first = layout->columns[RAFTER_HEADING_FLOPS_OR_RATE][NO_LEVEL];
     if (second.kind == RAFTER_HEADING_FLOPS_OR_RATE && (first.scale == 1) != (second.scale == 1)) {
         int number = layout->repeats;
 
         layout->repeated = layout->repeats = 0;
-        add_column(layout,
-                   (RafterHeading){second.scale == 1 ? RAFTER_HEADING_FLOPS : RAFTER_HEADING_RATE, second.scale},
-                   number);
+        rafter_sheet_add_column(layout,
+                                (RafterHeading){second.scale == 1 ? RAFTER_HEADING_FLOPS : RAFTER_HEADING_RATE,
+                                                second.scale, .precision = second.precision},
+                                number);
     }
     if (layout->has[RAFTER_HEADING_FLOPS_OR_RATE])
         settle_flops_or_rate(sheet);
@@ -180,8 +81,31 @@ static void read_header(Sheet *sheet)
         rafter_reader_fail(sheet->reader, rafter_table_row(sheet->table).data,
                            _("The columns “%s” and “%s” hold the same figure. Remove or rename one of them."),
                            quote_heading(sheet, layout->repeated), quote_heading(sheet, layout->repeats));
-    if (!layout->has[RAFTER_HEADING_NAME])
-        layout->columns[RAFTER_HEADING_NAME][NO_LEVEL].number = layout->first_other;
+}
+
+static gboolean is_text(RafterSlice cell)
+{
+    RafterNumber number;
+
+    return !rafter_number_is_absent(cell) && !(rafter_number_scan(cell, TRUE, &number) && number.rest.length == 0);
+}
+
+/* At the first row: the first unknown column with a text, which an index is not; else the first with a heading. */
+static int find_name_column(const Sheet *sheet)
+{
+    int headed = 0;
+
+    for (int i = 0; i < rafter_table_n_columns(sheet->table); i++) {
+        RafterSlice heading = rafter_table_heading(sheet->table, i);
+
+        if (rafter_heading_parse(heading).kind != RAFTER_HEADING_OTHER)
+            continue;
+        if (is_text(rafter_table_cell(sheet->table, i)))
+            return i + 1;
+        if (headed == 0 && heading.length > 0)
+            headed = i + 1;
+    }
+    return headed > 0 ? headed : sheet->layout.first_other;
 }
 
 static RafterSlice get_cell(const Sheet *sheet, RafterHeadingKind kind)
@@ -207,7 +131,7 @@ static double assume_scale(Sheet *sheet, RafterHeadingKind kind, int number, Raf
 
 static RafterFigure read_figure(Sheet *sheet, RafterHeadingKind kind, RafterLevel level)
 {
-    Column column = sheet->layout.columns[kind][level];
+    RafterSheetColumn column = sheet->layout.columns[kind][level];
     RafterSlice cell = rafter_table_cell(sheet->table, column.number - 1), unit;
     RafterFigure figure = rafter_reader_quantity(sheet->reader, cell, &unit);
     if (!rafter_figure_is_known(figure))
@@ -215,11 +139,10 @@ static RafterFigure read_figure(Sheet *sheet, RafterHeadingKind kind, RafterLeve
 
     double scale = column.scale;
     if (unit.length > 0) {
-        gboolean is_count = kind == RAFTER_HEADING_FLOPS || kind >= RAFTER_HEADING_BYTES;
+        /* "2k" under "GFLOP" could mean either. */
+        gboolean is_doubtful = kind != RAFTER_HEADING_SECONDS && unit.length == 1 && column.scale > 1;
 
-        scale = rafter_heading_scale_of_unit(kind, unit);
-        if (is_count && column.scale <= 1 && unit.length == 1 && scale == 0 && !rafter_slice_is(unit, "e"))
-            scale = rafter_unit_prefix(unit.data[0]);
+        scale = is_doubtful ? 0 : rafter_heading_scale_of_unit(kind, unit);
     } else if (scale == 0) {
         scale = assume_scale(sheet, kind, column.number, cell);
     }
@@ -252,27 +175,6 @@ static void check_agreement(RafterLoop *row, RafterFigure stated, RafterFigure d
         rafter_warnings_add(&row->warnings, "figures-disagree",
                             N_("Its rate or intensity does not follow from its counts and time, which are used. Check "
                                "the units in the table's headings."));
-}
-
-static RafterPrecision read_precision(Sheet *sheet)
-{
-    static const char *const names[RAFTER_N_PRECISIONS][5] = {
-        [RAFTER_PRECISION_FP64] = {"double", "dp", "float64", "f64", "64"},
-        [RAFTER_PRECISION_FP32] = {"single", "sp", "float32", "f32", "float"},
-        [RAFTER_PRECISION_FP16] = {"half", "hp", "float16", "f16"},
-        [RAFTER_PRECISION_BF16] = {"bfloat16"},
-    };
-    RafterSlice cell = get_cell(sheet, RAFTER_HEADING_PRECISION);
-
-    for (RafterPrecision precision = RAFTER_PRECISION_FP80; !rafter_precision_is_integer(precision); precision++) {
-        gboolean matches = rafter_slice_is(cell, rafter_precision_name(precision));
-
-        for (gsize i = 0; i < G_N_ELEMENTS(names[0]) && names[precision][i] != NULL; i++)
-            matches |= rafter_slice_is(cell, names[precision][i]);
-        if (matches)
-            return precision;
-    }
-    return RAFTER_PRECISION_UNKNOWN;
 }
 
 /* Of the figures whose heading names none. */
@@ -321,11 +223,75 @@ static void read_traffic(Sheet *sheet, RafterLoop *row, RafterLevel heading_leve
         rafter_loop_ensure_rates(row)->intensity[level] = intensity;
 }
 
+static RafterPrecision read_precision(const Sheet *sheet)
+{
+    RafterPrecision of_count = sheet->layout.columns[RAFTER_HEADING_FLOPS][NO_LEVEL].precision;
+    RafterPrecision of_rate = sheet->layout.columns[RAFTER_HEADING_RATE][NO_LEVEL].precision;
+
+    if (of_count != RAFTER_PRECISION_UNKNOWN || of_rate != RAFTER_PRECISION_UNKNOWN)
+        return of_count != RAFTER_PRECISION_UNKNOWN ? of_count : of_rate;
+    return rafter_heading_precision(get_cell(sheet, RAFTER_HEADING_PRECISION));
+}
+
+static gboolean is_same_or_unknown(RafterFigure figure, RafterFigure earlier)
+{
+    return !rafter_figure_is_known(figure) || (rafter_figure_is_known(earlier) && figure.value == earlier.value);
+}
+
+/* Whether `row` only gives another level of `earlier`. */
+static gboolean continues(const RafterLoop *earlier, const RafterLoop *row)
+{
+    const RafterRates none = {0};
+    const RafterRates *rates = row->rates != NULL ? row->rates : &none;
+    const RafterRates *earlier_rates = earlier->rates != NULL ? earlier->rates : &none;
+
+    for (int level = 0; level < RAFTER_N_LEVELS; level++) {
+        if (rafter_figure_is_known(first_known(row->counts.bytes[level], rates->intensity[level])) &&
+            rafter_figure_is_known(first_known(earlier->counts.bytes[level], earlier_rates->intensity[level])))
+            return FALSE;
+    }
+    return (row->threads == 0 || row->threads == earlier->threads) &&
+           is_same_or_unknown(row->counts.seconds, earlier->counts.seconds) &&
+           is_same_or_unknown(row->counts.flops, earlier->counts.flops) &&
+           is_same_or_unknown(rates->flops_per_second, earlier_rates->flops_per_second);
+}
+
+/* A table with a line for each level would else count a row's time once for each. Merged cells leave names empty. */
+static void join_levels(Sheet *sheet, gboolean has_name)
+{
+    GPtrArray *rows = sheet->reader->profile->loops;
+    RafterLoop *row = g_ptr_array_index(rows, rows->len - 1);
+    RafterLoop *earlier = g_hash_table_lookup(sheet->last_rows, row->name);
+
+    if (!has_name && rows->len > 1)
+        earlier = g_ptr_array_index(rows, rows->len - 2);
+    if (earlier == NULL || !continues(earlier, row)) {
+        g_hash_table_replace(sheet->last_rows, row->name, row);
+        return;
+    }
+
+    row->counts.flops = (RafterFigure){0};
+    rafter_join_row(earlier, row);
+    g_ptr_array_remove_index(rows, rows->len - 1);
+}
+
+static gboolean names_sum(RafterSlice name)
+{
+    static const char *const words[] = {"total", "totals", "grand total", "sum", "summe", "gesamt"};
+
+    rafter_slice_take_end(&name, ":");
+    for (gsize i = 0; i < G_N_ELEMENTS(words); i++) {
+        if (rafter_slice_is(name, words[i]))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static void read_row(Sheet *sheet)
 {
     RafterSlice name = get_cell(sheet, RAFTER_HEADING_NAME);
     g_autofree char *ordinal = g_strdup_printf("Row %u", sheet->reader->profile->loops->len + 1);
-    gboolean is_sum = rafter_slice_is(name, "total") || rafter_slice_is(name, "sum");
+    gboolean is_sum = names_sum(name);
     RafterLoop *row = rafter_reader_add_row(sheet->reader, is_sum ? RAFTER_LOOP_KIND_PROGRAM : RAFTER_LOOP_KIND_REGION,
                                             name.length > 0 ? name : rafter_slice_of(ordinal));
     RafterFigure rate = read_figure(sheet, RAFTER_HEADING_RATE, NO_LEVEL);
@@ -346,6 +312,8 @@ static void read_row(Sheet *sheet)
         *rafter_loop_ensure_rates(row) = (RafterRates){rate, .precision = precision};
     for (RafterLevel level = 0; level < RAFTER_N_LEVELS; level++)
         read_traffic(sheet, row, level, rate);
+    if (sheet->layout.has[RAFTER_HEADING_LEVEL])
+        join_levels(sheet, name.length > 0);
 }
 
 /* A comment, or a rule such as the one under a Markdown table's header. */
@@ -359,20 +327,29 @@ static gboolean is_decoration(RafterSlice row)
 static gboolean take_units(Sheet *sheet)
 {
     gboolean any = FALSE;
+    int unknown = 0;
 
     for (int kind = RAFTER_HEADING_SECONDS; kind < RAFTER_N_HEADINGS; kind++) {
         for (int level = 0; level < RAFTER_N_LEVELS; level++) {
-            Column *column = &sheet->layout.columns[kind][level];
-            RafterHeading unit = rafter_heading_parse(rafter_table_cell(sheet->table, column->number - 1));
+            RafterSheetColumn *column = &sheet->layout.columns[kind][level];
+            RafterSlice cell = rafter_table_cell(sheet->table, column->number - 1);
+            double scale = rafter_heading_scale_of_unit_cell(kind, cell);
 
-            if (unit.scale > 0 && column->scale <= 1 &&
-                ((int)unit.kind == kind ||
-                 (unit.kind == RAFTER_HEADING_FLOPS_OR_RATE && kind <= RAFTER_HEADING_RATE))) {
-                column->scale = unit.scale;
-                any = TRUE;
-            }
+            if (column->number == 0 || kind == RAFTER_HEADING_FLOPS_OR_RATE)
+                continue;
+            if (scale == 0 && !rafter_number_is_absent(cell))
+                unknown = column->number;
+            if (scale > 0 && (scale != 1 || column->scale == 0 || kind == RAFTER_HEADING_SECONDS))
+                column->scale = scale;
+            any |= scale > 0;
         }
     }
+    if (any && unknown > 0)
+        rafter_reader_fail(sheet->reader, rafter_table_row(sheet->table).data,
+                           _("“%s” is no unit for the column “%s”. Write units such as “ms”, “GB”, “GFLOP” and "
+                             "“GFLOP/s”, in the headings if they say otherwise."),
+                           rafter_reader_quote(sheet->reader, rafter_table_cell(sheet->table, unknown - 1)),
+                           quote_heading(sheet, unknown));
     return any;
 }
 
@@ -381,7 +358,11 @@ static void check_cells(Sheet *sheet)
     int cells = rafter_table_n_cells(sheet->table), columns = rafter_table_n_columns(sheet->table);
     char separator = rafter_table_get_separator(sheet->table);
 
-    if (cells > columns || (separator == ' ' && cells < columns))
+    /* A note may follow the figures. A name or a number with a separator in it would have pushed a figure there. */
+    gboolean ends_with_note = is_text(rafter_table_cell(sheet->table, sheet->layout.last_figure)) &&
+                              !g_ascii_isdigit(rafter_table_cell(sheet->table, sheet->layout.last_figure).data[0]);
+
+    if ((cells > columns && !ends_with_note) || (separator == ' ' && cells < columns))
         rafter_reader_fail(sheet->reader, rafter_table_row(sheet->table).data,
                            _("The row has %d cells and the header %d. Put names and numbers that contain “%c” in "
                              "double quotes, or save the table with tabs between its cells."),
@@ -417,23 +398,33 @@ static void warn_of_ignored_columns(const Sheet *sheet)
 
 static void read_sheet(RafterReader *reader)
 {
-    char separator = ',';
-    const char *header = find_header(reader->text, &separator);
-    g_autoptr(RafterTable) table = rafter_table_new(reader, rafter_slice_from(reader->text, header), separator);
-    Sheet sheet = {reader, table};
+    RafterSheetHeader header = rafter_sheet_find_header(reader->text);
+    char separator = header.separator;
+    g_autoptr(RafterTable) table = rafter_table_new(reader, rafter_slice_from(reader->text, header.start), separator);
+    g_autoptr(GHashTable) last_rows = g_hash_table_new(g_str_hash, g_str_equal);
+    Sheet sheet = {reader, table, .last_rows = last_rows};
 
     /* Where the comma is the decimal mark, spreadsheets separate cells with something else. */
     reader->expects_point = separator == ',';
     read_header(&sheet);
-    warn_of_ignored_columns(&sheet);
+    if (header.passed_over.length > 0)
+        rafter_reader_warn(reader, "table-ignored",
+                           N_("What looks like another table, above the one that was read, was ignored. Give each "
+                              "table a file of its own."))
+            ->detail = g_strdup(rafter_reader_quote(reader, header.passed_over));
     while (rafter_table_next(table)) {
         if (is_decoration(rafter_table_row(table)) || rafter_table_repeats_header(table) ||
             (reader->profile->loops->len == 0 && take_units(&sheet)))
             continue;
 
+        if (reader->profile->loops->len == 0 && !sheet.layout.has[RAFTER_HEADING_NAME])
+            sheet.layout.columns[RAFTER_HEADING_NAME][NO_LEVEL].number = find_name_column(&sheet);
         check_cells(&sheet);
         read_row(&sheet);
     }
+    warn_of_ignored_columns(&sheet);
+    if (separator == ';')
+        rafter_reader_presume_decimal_comma(reader);
 }
 
 const RafterFormat rafter_format_spreadsheet = {
