@@ -29,11 +29,13 @@ static const Expected samples[] = {
     {"coffeelake-flops-dp-markers-v4.csv", 4, "multMatMat_COM_OTIM", 1, 0.001926, 4.1943e6, RAFTER_LEVEL_DRAM, 0},
     {"coffeelake-l3-markers-v4.csv", 4, "multMatMat_NAO_OTIM", 1, 0.002042, 0, RAFTER_LEVEL_L3, 0.0426e9},
     {"coffeelake-l3-markers-v4.csv", 4, "multMatMat_COM_OTIM", 1, 0.002031, 0, RAFTER_LEVEL_L3, 0.0426e9},
-    {"thunderx2-bench-stream-with-mem.txt", 40, "bench [run 1]", 32, 5.52137, 0, RAFTER_LEVEL_DRAM, 519.2659e9},
-    {"thunderx2-bench-stream-with-mem.txt", 40, "stream_new", 32, 8.6888, 4.9105e9 * 8.6888, RAFTER_LEVEL_DRAM,
+    {"thunderx2-bench-stream-with-mem.txt", 20, "stream_new (bench) [run 1]", 32, 5.52137, 4.9105e9 * 8.6888,
+     RAFTER_LEVEL_DRAM, 519.2659e9},
+    {"thunderx2-bench-stream-with-mem.txt", 20, "stream_new", 32, 5.52137, 4.9105e9 * 8.6888, RAFTER_LEVEL_L1,
      58.926e9 * 8.6888},
-    {"power9-bench-triad-with-mem.txt", 40, "bench [run 1]", 22, 7.28454, 0, RAFTER_LEVEL_DRAM, 1025.642e9},
-    {"power9-bench-triad-with-mem.txt", 40, "stream_triad_vsx4", 22, 7.2845, 8.7857e9 * 7.2845, RAFTER_LEVEL_DRAM,
+    {"power9-bench-triad-with-mem.txt", 20, "(bench) [run 1]", 22, 7.28454, 8.7857e9 * 7.2845, RAFTER_LEVEL_DRAM,
+     1025.642e9},
+    {"power9-bench-triad-with-mem.txt", 20, "stream_triad_vsx4", 22, 7.2845, 8.7857e9 * 7.2845, RAFTER_LEVEL_L1,
      105.43e9 * 7.2845},
 };
 
@@ -46,6 +48,12 @@ static const Expected fixtures[] = {
     {"a64fx.txt", 1, "Whole program", 1, 1, 9e9, RAFTER_LEVEL_DRAM, 3e9},
     {"custom-events.txt", 1, "Whole program", 1, 2, 8e6, RAFTER_LEVEL_DRAM, 3.2e6},
     {"filter.json", 1, "Whole program", 2, 2, 3e9, RAFTER_LEVEL_DRAM, 6e9},
+    {"sums-only.txt", 2, "even", 4, 2, 8e9, RAFTER_LEVEL_DRAM, 16e9},
+    {"sums-only.txt", 2, "uneven", 2, 4, 3e9, RAFTER_LEVEL_DRAM, 6e9},
+    {"early-titles.txt", 2, "fill", 1, 2, 1e9, RAFTER_LEVEL_DRAM, 0},
+    {"early-titles.txt", 2, "drain", 1, 1, 3e9, RAFTER_LEVEL_DRAM, 0},
+    {"bench-with-counters.txt", 1, "stream (bench)", 1, 2, 4e9, RAFTER_LEVEL_DRAM, 64e9},
+    {"bench-with-counters.txt", 1, "stream (bench)", 1, 2, 4e9, RAFTER_LEVEL_L1, 48e9},
     {"bench.txt", 4, "stream_avx", 2, 2, 4e9, RAFTER_LEVEL_DRAM, 48e9},
 };
 
@@ -113,6 +121,10 @@ static void test_sample_roofs(void)
     g_autoptr(RafterProfile) power = test_import_sample("likwid/power9-bench-triad-with-mem.txt");
     test_assert_figure(test_roof(arm, "DRAM (stream_new)", 32)->value, 65.708e9, FIVE_DIGITS);
     test_assert_figure(test_roof(power, "DRAM (stream_triad_vsx4)", 22)->value, 105.45e9, FIVE_DIGITS);
+    const RafterLoop *first = test_row(arm, "[run 1]");
+    test_assert_figure(rafter_loop_get_metric(first, "benchmark_seconds"), 8.6888, FIVE_DIGITS);
+    test_assert_figure(rafter_loop_get_metric(first, "benchmark_flops_per_second"), 4.9105e9, FIVE_DIGITS);
+    test_assert_figure(rafter_loop_get_metric(first, "benchmark_bytes_per_second"), 58.926e9, FIVE_DIGITS);
     g_assert_nonnull(test_find_warning(arm, "timers-disagree"));
     g_assert_null(test_find_warning(power, "timers-disagree"));
     g_assert_cmpstr(power->machine->name, ==, "POWER9, altivec supported");
@@ -167,6 +179,38 @@ static void test_bad_counters(void)
     test_assert_unknown(row->counts.bytes[RAFTER_LEVEL_DRAM]);
 }
 
+static void test_rates_are_alternatives(void)
+{
+    g_autoptr(RafterProfile) profile =
+        test_import_text(METRICS "SP [MFLOP/s] (vector assumed),8,8\nDP [MFLOP/s] (vector assumed),4,4\n", NULL);
+    test_assert_figure(test_row(profile, "Whole program")->counts.flops, 8e6, 0);
+    g_assert_cmpint(test_row(profile, "Whole program")->counts.flops.origin, ==, RAFTER_ORIGIN_ESTIMATED);
+}
+
+static void test_other_groups(void)
+{
+    g_autoptr(RafterProfile) numa =
+        test_import_text(METRICS "Local DRAM data volume [GByte],1,1\nMemory data volume [GByte],1,2\n", NULL);
+    test_assert_figure(test_row(numa, "Whole program")->counts.bytes[RAFTER_LEVEL_DRAM], 3e9, 0);
+    g_assert_nonnull(rafter_warnings_find(test_row(numa, "Whole program")->warnings, "bytes-lower-bound"));
+
+    g_autoptr(RafterProfile) zen = test_import_text(METRICS "CPI,1,1\nL3 access data volume [GBytes],1,1", NULL);
+    test_assert_figure(test_row(zen, "Whole program")->counts.bytes[RAFTER_LEVEL_L3], 2e9, 0);
+    g_assert_nonnull(test_find_warning(zen, "last-line-unended"));
+}
+
+#define SUMS(region)                                                                                                   \
+    "TABLE,Region " region ",Group 1 Metric STAT,FLOPS_DP,2\nMetric,Sum,Min,Max,Avg\n"                                 \
+    "Runtime (RDTSC) [s] STAT,3,1,2,1.5\nDP [MFLOP/s] STAT,10,5,5,5\n"
+
+static void test_sums_as_csv(void)
+{
+    g_autoptr(RafterProfile) profile = test_import_text(SUMS("fill") SUMS("drain"), NULL);
+    g_assert_cmpuint(profile->loops->len, ==, 2);
+    test_assert_figure(test_row(profile, "drain")->counts.flops, 15e6, 1e-12);
+    g_assert_cmpint(test_row(profile, "drain")->counts.flops.origin, ==, RAFTER_ORIGIN_ESTIMATED);
+}
+
 static void test_repeated_runs(void)
 {
     g_autoptr(RafterProfile) profile = test_import_text(METRICS "DP [MFLOP/s],1,1\nCPI,1,1\n" /* And again. */
@@ -208,6 +252,9 @@ int main(int argc, char **argv)
     g_test_add_func("/likwid/details", test_details);
     g_test_add_func("/likwid/bench-roofs", test_bench_roofs);
     g_test_add_func("/likwid/bad-counters", test_bad_counters);
+    g_test_add_func("/likwid/rates-are-alternatives", test_rates_are_alternatives);
+    g_test_add_func("/likwid/other-groups", test_other_groups);
+    g_test_add_func("/likwid/sums-as-csv", test_sums_as_csv);
     g_test_add_func("/likwid/repeated-runs", test_repeated_runs);
     g_test_add_func("/likwid/cut-short", test_cut_short);
     return g_test_run();

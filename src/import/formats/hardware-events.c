@@ -132,6 +132,7 @@ static const struct {
     {"unc_m_cas_count_wr", RAFTER_LEVEL_DRAM, WRITES}, {"unc_m_cas_count_all", RAFTER_LEVEL_DRAM, BOTH},
     {"umc_cas_cmd_rd", RAFTER_LEVEL_DRAM, READS},      {"umc_cas_cmd_wr", RAFTER_LEVEL_DRAM, WRITES},
     {"umc_cas_cmd_all", RAFTER_LEVEL_DRAM, BOTH},      {"dram_channel_data_controller", RAFTER_LEVEL_DRAM, BOTH},
+    {"llc_misses_mem_read", RAFTER_LEVEL_DRAM, READS}, {"llc_misses_mem_write", RAFTER_LEVEL_DRAM, WRITES},
     {"unc_e_rpq_inserts", RAFTER_LEVEL_L4, READS},     {"unc_e_wpq_inserts", RAFTER_LEVEL_L4, WRITES},
     {"l2_lines_in_all", RAFTER_LEVEL_L3, READS},       {"l2_trans_l2_wb", RAFTER_LEVEL_L3, WRITES},
     {"l1d_replacement", RAFTER_LEVEL_L2, READS},       {"l2_trans_l1d_wb", RAFTER_LEVEL_L2, WRITES},
@@ -155,6 +156,16 @@ void rafter_row_warn_once(RafterLoop *row, const char *code, const char *message
 {
     if (rafter_warnings_find(row->warnings, code) == NULL)
         rafter_warnings_add(&row->warnings, code, message)->detail = g_strdup(detail);
+}
+
+void rafter_warn_if_unended(RafterReader *reader)
+{
+    if (reader->text.length == 0)
+        return;
+    char last = reader->text.data[reader->text.length - 1];
+    if (g_ascii_isalnum(last) || strchr(".+-", last) != NULL)
+        rafter_reader_warn(reader, "last-line-unended",
+                           N_("The file ends inside a line, so its last number may have lost digits."));
 }
 
 /* Intel's event 0xc7 by number, as "r10c7" or "r5310c7". */

@@ -2,13 +2,12 @@
 #include "import/formats/formats.h"
 #include "import/formats/hardware-events.h"
 #include "import/formats/likwid.h"
-#include "import/table.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
 #define BANNER "LIKWID MICRO BENCHMARK"
-#define REGION_TIMER "RDTSC Runtime [s]"
+#define REGION "bench"
 #define KIB 1024.0
 #define MIB (1024 * KIB)
 
@@ -47,7 +46,7 @@ typedef struct {
     RafterSlice kernel;
     guint threads;
     RafterFigure fields[N_FIELDS];
-    RafterFigure region_seconds; /* By likwid-perfctr's timer, if it ran the benchmark. */
+    RafterLoop *counted; /* The row of likwid-perfctr's region, if that ran the benchmark. */
 
     RafterPrecision precision;
     RafterOperation operation;
@@ -66,16 +65,6 @@ static gboolean kernel_has(const Run *run, const char *word)
     return rafter_slice_find(run->kernel, word) != NULL;
 }
 
-static void read_region_timer(RafterReader *reader, RafterSlice line, Run *run)
-{
-    char separator = '\0';
-    if (rafter_table_find_header(line, RAFTER_COLUMNS(REGION_TIMER), &separator) == NULL)
-        return;
-    g_autoptr(RafterTable) cells = rafter_table_new(reader, line, separator);
-    if (rafter_table_next(cells) && rafter_table_n_cells(cells) > 1)
-        run->region_seconds = rafter_reader_number(reader, rafter_table_cell(cells, rafter_table_n_cells(cells) - 1));
-}
-
 static void read_line(RafterReader *reader, RafterSlice line, Run *run)
 {
     RafterSlice label, value, unit;
@@ -84,8 +73,6 @@ static void read_line(RafterReader *reader, RafterSlice line, Run *run)
             run->threads = rafter_reader_uint(reader, line);
         return;
     }
-    if (rafter_slice_find(line, REGION_TIMER) != NULL && !rafter_figure_is_known(run->region_seconds))
-        read_region_timer(reader, line, run);
     if (!rafter_slice_cut(line, ":", &label, &value))
         return;
     if (rafter_slice_is(label, "Test") && run->kernel.length == 0)
@@ -141,31 +128,54 @@ static gboolean omits_write_allocate(const Run *run, RafterLevel level)
            !kernel_has(run, "daxpy");
 }
 
+/* The counters' figures stand, and the benchmark's own are kept beside them. */
+static RafterLoop *adopt_row(RafterReader *reader, const Run *run)
+{
+    RafterLoop *row = run->counted;
+    g_autofree char *kernel = rafter_slice_dup(run->kernel);
+    g_free(row->name);
+    row->name = g_strdup_printf("%s (" REGION ")", kernel);
+
+    rafter_loop_add_metric(row, "benchmark_seconds", run->fields[SECONDS]);
+    rafter_loop_add_metric(row, "benchmark_bytes_per_second", rafter_figure_scale(run->fields[BYTE_RATE], 1e6));
+    if (rafter_figure_is_known(run->fields[FLOP_RATE]))
+        rafter_loop_add_metric(row, "benchmark_flops_per_second", rafter_figure_scale(run->fields[FLOP_RATE], 1e6));
+
+    if (row->counts.seconds.value > 0 && fabs(run->fields[SECONDS].value / row->counts.seconds.value - 1) > 0.1) {
+        const char *message = N_("likwid-bench and the timer of its region disagree on the time of one run, so its "
+                                 "rates are in doubt.");
+        rafter_row_warn_once(row, "timers-disagree", message, NULL);
+        rafter_reader_warn(reader, "timers-disagree", message);
+        row->counts.seconds = rafter_figure_doubt(row->counts.seconds);
+    }
+    return row;
+}
+
 static void add_row(RafterReader *reader, const Run *run, RafterLevel level)
 {
-    RafterLoop *row = rafter_reader_add_row(reader, RAFTER_LOOP_KIND_LOOP, run->kernel);
+    RafterLoop *row = run->counted != NULL ? adopt_row(reader, run)
+                                           : rafter_reader_add_row(reader, RAFTER_LOOP_KIND_LOOP, run->kernel);
     row->threads = run->threads;
-    row->counts.seconds = run->fields[SECONDS];
-    rafter_row_add_work(row, run->precision, run->operation, run->lanes, run->fields[FLOPS]);
+    if (!rafter_figure_is_known(row->counts.seconds))
+        row->counts.seconds = run->fields[SECONDS];
+
+    /* A group of the other precision counts next to nothing. */
+    if (row->counts.flops.value <= run->fields[FLOPS].value / 2) {
+        row->counts.flops = (RafterFigure){0};
+        g_clear_pointer(&row->mix, g_array_unref);
+        rafter_row_add_work(row, run->precision, run->operation, run->lanes, run->fields[FLOPS]);
+    }
     if (rafter_figure_is_known(run->fields[SIZE]))
         rafter_loop_add_metric(row, "working_set_bytes", run->fields[SIZE]);
 
     /* clcopy and its like touch one element of each line, and count the whole line. */
     if (!rafter_slice_starts(run->kernel, "cl"))
         row->counts.bytes[RAFTER_LEVEL_L1] = run->fields[BYTES];
-    if (level != RAFTER_LEVEL_L1 && level != RAFTER_LEVEL_OTHER) {
+    if (level != RAFTER_LEVEL_L1 && level != RAFTER_LEVEL_OTHER && !rafter_figure_is_known(row->counts.bytes[level])) {
         row->counts.bytes[level] = rafter_figure_doubt(run->fields[BYTES]);
         rafter_reader_warn(reader, "nominal-bytes",
                            N_("The bytes of likwid-bench are those that its kernels ask for. They leave out "
                               "write-allocate traffic."));
-    }
-
-    if (run->region_seconds.value > 0 && fabs(row->counts.seconds.value / run->region_seconds.value - 1) > 0.1) {
-        const char *message = N_("likwid-bench and the timer of its region disagree on the time of one run, so its "
-                                 "rates are in doubt.");
-        rafter_row_warn_once(row, "timers-disagree", message, NULL);
-        rafter_reader_warn(reader, "timers-disagree", message);
-        row->counts.seconds = rafter_figure_doubt(row->counts.seconds);
     }
 }
 
@@ -206,9 +216,9 @@ static void add_roof(RafterReader *reader, const Run *run, RafterLevel level, GH
 }
 
 /* FALSE if the run ends before its results. */
-static gboolean read_run(RafterReader *reader, RafterSlice text, GHashTable *roofs)
+static gboolean read_run(RafterReader *reader, RafterSlice text, RafterLoop *counted, GHashTable *roofs)
 {
-    Run run = {0};
+    Run run = {.counted = counted};
     for (RafterSlice line; rafter_reader_next_line(reader, &text, &line);) {
         /* The tool ends every line, so a rate at the very end of the file may have lost digits. */
         if (line.data + line.length < reader->text.data + reader->text.length)
@@ -230,15 +240,31 @@ static gboolean read_run(RafterReader *reader, RafterSlice text, GHashTable *roo
     return TRUE;
 }
 
-static void read_runs(RafterReader *reader)
+/* The row of the benchmark's region among the blocks in `run`, or NULL. `next` is the first block not yet passed. */
+static RafterLoop *find_counted(const GPtrArray *blocks, guint *next, RafterSlice run)
+{
+    RafterLoop *row = NULL;
+    for (; blocks != NULL && *next < blocks->len; ++*next) {
+        const RafterLikwidBlock *block = blocks->pdata[*next];
+        if (block->place > run.data + run.length)
+            break;
+        if (row == NULL && block->place > run.data && g_strcmp0(block->region, REGION) == 0)
+            row = block->row;
+    }
+    return row;
+}
+
+static void read_runs(RafterReader *reader, const GPtrArray *blocks)
 {
     g_autoptr(GHashTable) roofs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    guint finished = 0, unfinished = 0;
+    guint finished = 0, unfinished = 0, next_block = 0;
 
     for (const char *start = rafter_slice_find(reader->text, BANNER); start != NULL;) {
         RafterSlice run = rafter_slice_from(reader->text, start + strlen(BANNER));
         start = rafter_slice_find(run, BANNER);
-        if (read_run(reader, start != NULL ? rafter_slice_until(run, start) : run, roofs))
+        if (start != NULL)
+            run = rafter_slice_until(run, start);
+        if (read_run(reader, run, find_counted(blocks, &next_block, run), roofs))
             finished++;
         else
             unfinished++;
@@ -252,9 +278,22 @@ static void read_runs(RafterReader *reader)
     rafter_reader_advise(reader, RAFTER_NEED_ROOFS, RAFTER_LIKWID_ROOF_COMMANDS);
 }
 
+void rafter_likwid_add_benchmarks(RafterReader *reader, const GPtrArray *blocks)
+{
+    if (rafter_reader_failed(reader) || !recognise(reader->text))
+        return;
+    rafter_reader_start_run(reader);
+    read_runs(reader, blocks);
+}
+
+static void read_file(RafterReader *reader)
+{
+    read_runs(reader, NULL);
+}
+
 const RafterFormat rafter_format_likwid_bench = {
     .name = "likwid-bench",
     .title = "likwid-bench",
     .recognise = recognise,
-    .read = read_runs,
+    .read = read_file,
 };

@@ -8,6 +8,9 @@
 /* Tables have four decimals, and switch to an exponent for what would round to 0. */
 #define ROUNDING 5e-5
 
+/* Threads whose mean time is above this share of the longest ran equally long. */
+#define EVEN 0.999
+
 /* Beyond these, a counter has jumped: no core or socket comes near. */
 #define MOST_THREAD_FLOPS_PER_SECOND 2e12
 #define MOST_FLOPS_PER_INSTRUCTION 128
@@ -36,6 +39,7 @@ static const struct {
     {"MCDRAM Memory", {"MCDRAM Memory writeback"}, RAFTER_LEVEL_L4},
     {"HBM", {"HBM write"}, RAFTER_LEVEL_L4},
     {"L3", {"L3 evict", "L3|MEM evict", "L3 write"}, RAFTER_LEVEL_L3},
+    {"L3 access", {NULL}, RAFTER_LEVEL_L3},
     {"L2 to/from L3", {"L2 to L3 evict"}, RAFTER_LEVEL_L3},
     {"L2", {"L2D evict", "L2D store"}, RAFTER_LEVEL_L2},
     {"L1 to/from L2", {"L1 to L2 evict"}, RAFTER_LEVEL_L2},
@@ -139,6 +143,8 @@ static Group start_group(const RafterLikwidBlock *block, guint vector_bits)
     group.region_times = find_series(block->events, "RDTSC Runtime", "");
     if (group.region_times == NULL)
         group.region_times = find_series(block->events, "Runtime (RDTSC)", "");
+    if (block->summed_threads > 0)
+        group.region_times = NULL;
     group.times = find_series(block->metrics, "Runtime (RDTSC)", "");
     if (group.times == NULL)
         group.times = find_series(block->metrics, "Runtime [s]", "");
@@ -150,6 +156,7 @@ static Group start_group(const RafterLikwidBlock *block, guint vector_bits)
         MAX(group.times != NULL ? group.times->len : 0, group.region_times != NULL ? group.region_times->len : 0);
     for (guint thread = 0; thread < group.n_threads; thread++)
         group.seconds = larger(group.seconds, thread_seconds(&group, thread));
+    group.n_threads = MAX(group.n_threads, block->summed_threads);
     return group;
 }
 
@@ -187,6 +194,8 @@ static const GArray *find_rate(const Group *group, const char *label, gboolean *
         rates = find_series(metrics, label, " [MFLOP/s]");
     if (rates == NULL)
         rates = find_series(metrics, label, " MFLOP/s");
+    if (rates == NULL)
+        rates = find_series(metrics, label, " MFlops/s");
 
     /* Older MEM_DP and MEM_SP groups leave the precision to the group's name. */
     if (rates == NULL && rafter_slice_ends(rafter_slice_of(group->block->group), label))
@@ -200,21 +209,28 @@ static RafterFigure flops_of_rates(const Group *group, const GArray *rates, Raft
     if (instructions == NULL)
         instructions = find_series(group->block->events, "RETIRED_INSTRUCTIONS", "");
 
+    guint summed = group->block->summed_threads;
     RafterFigure sum = {0};
     for (guint thread = 0; thread < rates->len; thread++) {
         RafterFigure rate = rafter_figure_scale(value_at(rates, thread), 1e6), seconds = thread_seconds(group, thread);
         if (!rafter_figure_is_known(seconds))
             continue;
         RafterFigure flops = rafter_figure_scale(rate, seconds.value);
-        double retired = value_at(instructions, thread).value;
-        if (rate.value < 0 || rate.value > MOST_THREAD_FLOPS_PER_SECOND ||
+        double retired = summed > 0 ? 0 : value_at(instructions, thread).value;
+        if (rate.value < 0 || rate.value > MOST_THREAD_FLOPS_PER_SECOND * MAX(summed, 1) ||
             (retired > 0 && flops.value > MOST_FLOPS_PER_INSTRUCTION * retired)) {
             warn_of_fault(row, "FLOPs");
             flops = rafter_figure_estimated(MAX(flops.value, 0));
         }
         rafter_figure_accumulate(&sum, flops);
     }
-    return sum;
+    if (summed == 0 || group->block->balance > EVEN)
+        return sum;
+    rafter_row_warn_once(row, "threads-summed",
+                         N_("The file has only sums over threads, whose times differ. The FLOPs are their summed "
+                            "rates times their mean time."),
+                         NULL);
+    return rafter_figure_doubt(rafter_figure_scale(sum, group->block->balance));
 }
 
 /* Whether an earlier group has counted this precision, or all of them. */
@@ -257,10 +273,12 @@ static void give_work(const Group *group, const RafterEvents *events, RafterLoop
         }
         rafter_row_add_work(row, rate_labels[i].precision, RAFTER_OPERATION_UNKNOWN, 0,
                             assumed ? rafter_figure_doubt(flops) : flops);
-        if (assumed)
+        if (assumed) {
             rafter_row_warn_once(row, "vector-length-assumed",
                                  N_("The counters do not give the width of the vectors, so the FLOPs rest on a guess."),
-                                 NULL);
+                                 rate_labels[i].label);
+            return; /* The group's other rates are further guesses at the same counts. */
+        }
     }
     if (has_rate || has_work(row, RAFTER_PRECISION_UNKNOWN))
         return;
@@ -312,6 +330,12 @@ static void give_level(const Group *group, gsize label, RafterLoop *row)
     }
     if (group->seconds.value > 0 && bytes.value > MOST_BYTES_PER_SECOND * group->n_threads * group->seconds.value) {
         warn_of_fault(row, rafter_level_name(level));
+        bytes = rafter_figure_doubt(bytes);
+    }
+    if (level == RAFTER_LEVEL_DRAM && find_series(group->block->metrics, "Local DRAM data volume", "") != NULL) {
+        rafter_row_warn_once(row, "bytes-lower-bound",
+                             N_("Only reads or only writes were counted, so the bytes are a lower bound."),
+                             rafter_level_name(level));
         bytes = rafter_figure_doubt(bytes);
     }
     row->counts.bytes[level] = to_row_time(group, bytes);
@@ -367,11 +391,12 @@ static RafterLoop *start_row(RafterReader *reader, const Group *group)
                           ? rafter_reader_add_row(reader, RAFTER_LOOP_KIND_REGION, rafter_slice_of(block->region))
                           : rafter_reader_add_row(reader, RAFTER_LOOP_KIND_PROGRAM, rafter_slice_of("Whole program"));
     row->counts.seconds = group->seconds;
-    for (guint thread = 0; thread < group->n_threads; thread++) {
+    row->threads = block->on_gpu ? 0 : group->n_threads;
+    for (guint thread = 0; group->calls != NULL && thread < group->calls->len; thread++) {
         RafterFigure calls = value_at(group->calls, thread);
         row->calls = larger(row->calls, calls);
-        if (!block->on_gpu && (!rafter_figure_is_known(calls) || calls.value > 0))
-            row->threads++;
+        if (row->threads > 0 && rafter_figure_is_known(calls) && calls.value <= 0)
+            row->threads--;
     }
     if (block->metrics->len == 0 && block->group[0] != '\0' && strchr(block->group, ':') == NULL &&
         g_ascii_strcasecmp(block->group, "Custom") != 0)
@@ -404,6 +429,7 @@ static void add_row(RafterReader *reader, const GPtrArray *blocks, guint vector_
 
     RafterLoop *row = start_row(reader, &first);
     give_counts(&first, row);
+    ((RafterLikwidBlock *)blocks->pdata[0])->row = row;
     for (guint i = 0; i < blocks->len; i++) {
         Group group = start_group(blocks->pdata[i], vector_bits);
         if (group.block == first.block || group.seconds.value <= 0 || first.seconds.value <= 0)

@@ -1,16 +1,39 @@
 /* likwid-perfctr and likwid-mpirun: their drawn tables and their CSV, amid whatever the program printed. */
 #include "import/formats/formats.h"
+#include "import/formats/hardware-events.h"
 #include "import/formats/likwid.h"
 #include "import/table.h"
 
 #include <glib/gi18n-lib.h>
+#include <math.h>
+
+#define MOST_THREADS 1e7
+
+/* A block's tables, in their order. */
+typedef enum {
+    NO_TABLE,
+    REGION_INFO,
+    EVENTS,
+    EVENT_SUMS,
+    METRICS,
+    METRIC_SUMS,
+} Stage;
+
+/* The first columns of a STAT table. */
+enum {
+    SUM,
+    MINIMUM,
+    MAXIMUM,
+    MEAN
+};
 
 typedef struct {
     RafterReader *reader;
     RafterSlice rest;
     GPtrArray *blocks;
     RafterLikwidBlock *block; /* The last, or NULL. */
-    RafterSlice region;       /* From the "Region:" line that likwid-mpirun prints above "Group:". */
+    Stage stage;              /* Its last table. */
+    RafterSlice region;       /* From a "Region:" line, for the next block. */
 } Parser;
 
 /* The columns of a table, once its header has been read. */
@@ -19,8 +42,16 @@ typedef struct {
     GPtrArray *series; /* Where its rows go; NULL to pass them over. */
     int n_labels;      /* Cells before the values. */
     int n_values;
-    gboolean is_region_info;
+    gboolean is_region_info, is_stat;
 } Layout;
+
+static void start_block(Parser *parser, RafterSlice region, guint number, RafterSlice group)
+{
+    parser->block = rafter_likwid_add_block(parser->blocks, region, number, group);
+    parser->block->place = parser->rest.data;
+    parser->stage = NO_TABLE;
+    parser->region = (RafterSlice){0};
+}
 
 /* What a line of CSV has after its first cell, if that is the label; else 0. */
 static char separator_after(RafterSlice line, const char *label)
@@ -62,7 +93,8 @@ static gboolean is_drawn_header(RafterSlice line)
     if (rafter_slice_starts(line, "Event "))
         return rafter_slice_find(line, " Counter ") != NULL;
     return (rafter_slice_starts(line, "Metric ") || rafter_slice_starts(line, "Region Info ")) &&
-           (rafter_slice_find(line, " HWThread ") != NULL || rafter_slice_find(line, " Core ") != NULL);
+           (rafter_slice_find(line, " HWThread ") != NULL || rafter_slice_find(line, " Core ") != NULL ||
+            (rafter_slice_find(line, " Sum ") != NULL && rafter_slice_find(line, " Avg ") != NULL));
 }
 
 static gboolean recognise(RafterSlice text)
@@ -97,16 +129,39 @@ static gboolean read_header(Parser *parser, const RafterTable *row, Layout *layo
     *layout = (Layout){.has_header = TRUE, .n_labels = is_metrics || is_info ? 1 : 2, .is_region_info = is_info};
     layout->n_values = rafter_table_n_cells(row) - layout->n_labels;
     RafterSlice first = rafter_table_cell(row, layout->n_labels);
-    if (layout->n_values <= 0 || rafter_slice_is(first, "Sum"))
+    if (layout->n_values <= 0)
         return TRUE;
+    layout->is_stat = rafter_slice_is(first, "Sum");
+    Stage stage = is_info ? REGION_INFO : (Stage)((is_metrics ? METRICS : EVENTS) + layout->is_stat);
 
     /* Tables without a title, as in an excerpt, or under one that has had this table already. */
-    RafterLikwidBlock *block = parser->block;
-    if (block == NULL || block->metrics->len > 0)
-        block = parser->block = rafter_likwid_add_block(parser->blocks, (RafterSlice){0}, 1, rafter_slice_of(""));
-    block->on_gpu = rafter_slice_starts(first, "GPU");
-    layout->series = is_metrics ? block->metrics : block->events;
+    if (parser->block == NULL || stage <= parser->stage)
+        start_block(parser, parser->region, 1, rafter_slice_of(""));
+    gboolean repeats = layout->is_stat && parser->stage == stage - 1;
+    parser->stage = stage;
+    if (repeats)
+        return TRUE;
+    parser->block->on_gpu |= rafter_slice_starts(first, "GPU");
+    layout->series = is_metrics ? parser->block->metrics : parser->block->events;
     return TRUE;
+}
+
+/* Leaves of a STAT row the one value that stands for all threads. */
+static void reduce_stat(RafterLikwidBlock *block, const Layout *layout, RafterSlice name, GArray *values)
+{
+    if (values->len <= MEAN) {
+        g_array_set_size(values, 0);
+        return;
+    }
+    RafterFigure *stat = &g_array_index(values, RafterFigure, 0);
+    gboolean is_time = rafter_slice_starts(name, "Runtime (RDTSC)") || rafter_slice_starts(name, "Runtime [s]");
+    if (is_time && layout->series == block->metrics && stat[MEAN].value > 0 && stat[MAXIMUM].value > 0) {
+        block->summed_threads = (guint)CLAMP(round(stat[SUM].value / stat[MEAN].value), 1, MOST_THREADS);
+        block->balance = MIN(stat[MEAN].value / stat[MAXIMUM].value, 1);
+    }
+    if (is_time || rafter_slice_starts(name, "Region calls"))
+        stat[SUM] = stat[MAXIMUM];
+    g_array_set_size(values, 1);
 }
 
 /* Values are counted from the right, since a name may hold the separator: "L3|MEM evict bandwidth". */
@@ -133,6 +188,8 @@ static void read_values(Parser *parser, const RafterTable *row, const Layout *la
             value = rafter_reader_number(parser->reader, cell);
         g_array_append_val(values, value);
     }
+    if (layout->is_stat)
+        reduce_stat(parser->block, layout, rafter_slice_of(name->str), values);
 }
 
 /* Returns whether the line is a row of events or metrics. */
@@ -190,9 +247,10 @@ static void read_csv_table(Parser *parser, RafterSlice title)
     name = rafter_slice_take(&name, "Region") ? rafter_slice_trim(name) : (RafterSlice){0};
     kind = rafter_slice_trim(kind);
 
-    if (rafter_slice_is(kind, "Raw") ||
-        (rafter_slice_is(kind, "Metric") && (parser->block == NULL || parser->block->metrics->len > 0)))
-        parser->block = rafter_likwid_add_block(parser->blocks, name, number, rafter_table_cell(cells, column));
+    Stage stage = (Stage)((rafter_slice_starts(kind, "Raw") ? EVENTS : METRICS) + rafter_slice_ends(kind, "STAT"));
+    if (parser->block == NULL || stage == EVENTS || stage <= parser->stage || number != parser->block->number ||
+        !rafter_slice_equal(name, rafter_slice_of(parser->block->region)))
+        start_block(parser, name, number, rafter_table_cell(cells, column));
 
     Layout layout = {0};
     guint left = rafter_reader_uint(parser->reader, rafter_table_cell(cells, rafter_table_n_cells(cells) - 1));
@@ -204,9 +262,12 @@ static void read_csv_table(Parser *parser, RafterSlice title)
     }
     if (left > 0 || !layout.has_header)
         fail_cut_short(parser, title.data);
+    else if (layout.series != NULL && parser->rest.length == 0)
+        rafter_warn_if_unended(parser->reader);
 }
 
-/* "Group 1: MEM_DP" or "Region NAME, Group 1: MEM_DP"; from likwid-mpirun, "Region: NAME" and "Group: 1". */
+/* "Group 1: MEM_DP" or "Region NAME, Group 1: MEM_DP"; from early versions of LIKWID 4, "Group 1 MEM_DP: Region NAME";
+ * from likwid-mpirun, "Region: NAME" and "Group: 1". */
 static void read_title(Parser *parser, RafterSlice line)
 {
     RafterSlice region = {0};
@@ -216,8 +277,7 @@ static void read_title(Parser *parser, RafterSlice line)
     }
     if (rafter_slice_take(&line, "Group: ")) {
         if (line.length == 1 && g_ascii_isdigit(line.data[0]))
-            parser->block = rafter_likwid_add_block(parser->blocks, parser->region, (guint)(line.data[0] - '0'),
-                                                    rafter_slice_of(""));
+            start_block(parser, parser->region, (guint)(line.data[0] - '0'), rafter_slice_of(""));
         parser->region = region;
         return;
     }
@@ -229,8 +289,8 @@ static void read_title(Parser *parser, RafterSlice line)
         line = rafter_slice_from(line, end + 2);
     }
     guint number = take_group_number(&line);
-    if (number > 0 && rafter_slice_take(&line, ":"))
-        parser->block = rafter_likwid_add_block(parser->blocks, region, number, rafter_slice_trim(line));
+    if (number > 0 && (rafter_slice_cut(line, ": Region ", &line, &region) || rafter_slice_take(&line, ":")))
+        start_block(parser, region, number, rafter_slice_trim(line));
 }
 
 /* What follows a label such as "CPU name:", without the CSV's padding. The name itself may hold commas. */
@@ -271,9 +331,10 @@ static void read_tables(RafterReader *reader)
     }
     if (filled->len == 0)
         rafter_reader_fail(reader, NULL,
-                           _("It has no table with a column for each thread. Keep the whole output of: "
+                           _("It has no table of events or metrics. Keep the whole output of: "
                              "likwid-perfctr -C CPUS -g MEM_DP PROGRAM"));
     rafter_likwid_add_rows(reader, filled, find_fact(reader->text, "CPU name:"), find_fact(reader->text, "CPU type:"));
+    rafter_likwid_add_benchmarks(reader, filled);
 }
 
 const RafterFormat rafter_format_likwid_perfctr = {
@@ -281,5 +342,4 @@ const RafterFormat rafter_format_likwid_perfctr = {
     .title = "likwid-perfctr",
     .recognise = recognise,
     .read = read_tables,
-    .companion = &rafter_format_likwid_bench,
 };

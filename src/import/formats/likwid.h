@@ -16,6 +16,13 @@ typedef struct {
     char *group;  /* "MEM_DP"; may be empty. */
     gboolean on_gpu;
     GPtrArray *events, *metrics; /* RafterLikwidSeries. The region's time and calls are among the events. */
+
+    /* Where an excerpt has only the STAT table of the metrics, each has one value for this many threads; else 0. */
+    guint summed_threads;
+    double balance; /* Those threads' mean time over the longest. */
+
+    const char *place; /* Of its title in the text, or NULL. */
+    RafterLoop *row;   /* Of its region, if it is the first group there; else NULL. */
 } RafterLikwidBlock;
 
 GPtrArray *rafter_likwid_blocks_new(void);
@@ -28,6 +35,10 @@ GArray *rafter_likwid_add_series(GPtrArray *table, RafterSlice name);
 
 /* Turns the blocks, in the order of the file, into runs and rows. */
 void rafter_likwid_add_rows(RafterReader *reader, const GPtrArray *blocks, RafterSlice cpu_name, RafterSlice cpu_type);
+
+/* Adds the runs of likwid-bench in the reader's text, if it has any. One that a block's region has measured completes
+ * that block's row. */
+void rafter_likwid_add_benchmarks(RafterReader *reader, const GPtrArray *blocks);
 
 /* The commands with which likwid-bench measures a compute roof and a DRAM roof. */
 #define RAFTER_LIKWID_ROOF_COMMANDS                                                                                    \
