@@ -92,6 +92,24 @@ static void test_two_summaries(void)
     test_assert_contains(test_find_warning(profile, "missing-bytes")->command, "collect-memory-bandwidth");
 }
 
+static void test_reordered_columns(void)
+{
+    g_autoptr(RafterProfile) profile = test_import_text(";;Metric Value;Metric Name;Hierarchy Level\n"
+                                                        ";;2,5;Elapsed Time;0\n;;4,0;DP GFLOPS;1\n"
+                                                        "Average;Observed Maximum;Platform Maximum;Bandwidth Domain;1\n"
+                                                        "2,0;9,0;20,0;DRAM, GB/sec;1\n",
+                                                        NULL);
+    test_assert_figure(test_row(profile, "Whole program")->counts.flops, 10e9, 0);
+    test_assert_figure(test_row(profile, "Whole program")->counts.bytes[RAFTER_LEVEL_DRAM], 5e9, 0);
+    test_assert_figure(test_roof(profile, "DRAM", 0)->value, 20e9, 0);
+}
+
+static void test_cut_in_a_number(void)
+{
+    g_autoptr(RafterProfile) profile = test_import_text("Elapsed Time: 2.000s\n  SP GFLOPS: 0.0\n  DP GFLOPS: 1", NULL);
+    g_assert_nonnull(test_find_warning(profile, "last-line-unended"));
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -102,5 +120,7 @@ int main(int argc, char **argv)
     g_test_add_func("/vtune/uncore-events", test_uncore_events);
     g_test_add_func("/vtune/hotspots", test_hotspots);
     g_test_add_func("/vtune/two-summaries", test_two_summaries);
+    g_test_add_func("/vtune/reordered-columns", test_reordered_columns);
+    g_test_add_func("/vtune/cut-in-a-number", test_cut_in_a_number);
     return g_test_run();
 }

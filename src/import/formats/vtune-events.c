@@ -48,7 +48,7 @@ static void read_table(RafterReader *reader, RafterEvents *events)
     char separator = '\0';
     rafter_table_find_header(header, RAFTER_COLUMNS("Package"), &separator);
     g_auto(RafterVtuneLines) lines =
-        rafter_vtune_lines_start(reader, rafter_slice_from(reader->text, header.data), separator, 0);
+        rafter_vtune_lines_start(reader, rafter_slice_from(reader->text, header.data), separator);
 
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     rafter_vtune_lines_next(&lines);
@@ -69,6 +69,8 @@ static void read_table(RafterReader *reader, RafterEvents *events)
             if (name[0] != '\0')
                 add_count(reader, events, name, rafter_vtune_cell(&lines, (int)column));
         }
+        if (lines.rest.length == 0)
+            rafter_warn_if_unended(reader);
     }
 }
 

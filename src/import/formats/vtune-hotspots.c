@@ -92,7 +92,7 @@ static void read_report(RafterReader *reader)
     char separator = '\0';
     const char *header = find_header(reader->text, &separator);
     g_auto(RafterVtuneLines) lines = rafter_vtune_lines_start(
-        reader, header != NULL ? rafter_slice_from(reader->text, header) : reader->text, separator, 0);
+        reader, header != NULL ? rafter_slice_from(reader->text, header) : reader->text, separator);
 
     if (rafter_vtune_lines_next(&lines) && rafter_vtune_is_function_header(&lines))
         rafter_vtune_read_functions(&lines);

@@ -4,12 +4,14 @@
 
 #include <glib/gi18n-lib.h>
 
-RafterVtuneLines rafter_vtune_lines_start(RafterReader *reader, RafterSlice text, char separator, int skipped)
+RafterVtuneLines rafter_vtune_lines_start(RafterReader *reader, RafterSlice text, char separator)
 {
     return (RafterVtuneLines){.reader = reader,
                               .rest = text,
                               .separator = separator,
-                              .skipped = skipped,
+                              .name = -1,
+                              .value = -1,
+                              .level = -1,
                               .cells = g_array_new(FALSE, FALSE, sizeof(RafterSlice))};
 }
 
@@ -35,16 +37,28 @@ static void split_text(RafterVtuneLines *lines)
         g_array_append_val(lines->cells, cell);
 }
 
+static void append_cell(RafterVtuneLines *lines, int column)
+{
+    RafterSlice cell = rafter_table_cell(lines->table, column);
+    g_array_append_val(lines->cells, cell);
+}
+
 static void split_separated(RafterVtuneLines *lines)
 {
     g_clear_pointer(&lines->table, rafter_table_free);
     lines->table = rafter_table_new(NULL, lines->line, lines->separator);
     if (!rafter_table_next(lines->table))
         return;
-    for (int column = lines->skipped; column < rafter_table_n_cells(lines->table); column++) {
-        RafterSlice cell = rafter_table_cell(lines->table, column);
-        g_array_append_val(lines->cells, cell);
+    if (lines->name >= 0) {
+        append_cell(lines, lines->name);
+        append_cell(lines, lines->value);
     }
+    for (int column = 0; column < rafter_table_n_cells(lines->table); column++) {
+        if (column != lines->name && column != lines->value && column != lines->level)
+            append_cell(lines, column);
+    }
+    while (lines->cells->len > 0 && rafter_vtune_cell(lines, (int)lines->cells->len - 1).length == 0)
+        g_array_set_size(lines->cells, lines->cells->len - 1);
 }
 
 gboolean rafter_vtune_lines_next(RafterVtuneLines *lines)
@@ -62,6 +76,14 @@ gboolean rafter_vtune_lines_next(RafterVtuneLines *lines)
             split_separated(lines);
     }
     return lines->cells->len > 0;
+}
+
+void rafter_vtune_lines_take_summary_header(RafterVtuneLines *lines)
+{
+    rafter_vtune_lines_next(lines);
+    lines->level = rafter_vtune_find_cell(lines, "Hierarchy Level");
+    lines->name = rafter_vtune_find_cell(lines, "Metric Name");
+    lines->value = rafter_vtune_find_cell(lines, "Metric Value");
 }
 
 RafterSlice rafter_vtune_cell(const RafterVtuneLines *lines, int column)

@@ -71,6 +71,8 @@ static void read_bandwidths(RafterVtuneLines *lines, Summary *summary)
         gboolean is_first = !rafter_figure_is_known(summary->gigabytes_per_second[level]);
         rafter_figure_accumulate(&summary->gigabytes_per_second[level],
                                  rafter_reader_number(lines->reader, rafter_vtune_cell(lines, average + shift)));
+        if (lines->rest.length == 0 && average + shift == (int)lines->cells->len - 1)
+            rafter_warn_if_unended(lines->reader);
         if (maximum < 0 || !is_first)
             continue;
         RafterFigure roof = rafter_reader_number(lines->reader, rafter_vtune_cell(lines, maximum + shift));
@@ -81,8 +83,9 @@ static void read_bandwidths(RafterVtuneLines *lines, Summary *summary)
     lines->rest = rest;
 }
 
-static void read_fact(RafterReader *reader, Summary *summary, RafterSlice label, RafterSlice value)
+static void read_fact(const RafterVtuneLines *lines, Summary *summary, RafterSlice label, RafterSlice value)
 {
+    RafterReader *reader = lines->reader;
     if (rafter_slice_is(label, "Application Command Line") && summary->command == NULL)
         summary->command = rafter_slice_dup(value);
     if (rafter_slice_is(label, "CPU") || rafter_slice_is(label, "GPU"))
@@ -93,6 +96,8 @@ static void read_fact(RafterReader *reader, Summary *summary, RafterSlice label,
     for (Fact fact = 0; fact < N_FACTS; fact++) {
         if (!rafter_slice_is(label, labels[fact]) || rafter_figure_is_known(summary->facts[fact]))
             continue;
+        if (lines->rest.length == 0)
+            rafter_warn_if_unended(reader);
         if (fact <= CPU_TIME)
             summary->facts[fact] = rafter_vtune_seconds(reader, value);
         else
@@ -221,7 +226,7 @@ static void read_line(RafterVtuneLines *lines, Summary *summary, RafterSlice *el
         rafter_reader_start_run(lines->reader);
     }
     if (starts)
-        read_fact(lines->reader, summary, rafter_slice_of("Elapsed Time"), elapsed->length > 0 ? *elapsed : value);
+        read_fact(lines, summary, rafter_slice_of("Elapsed Time"), elapsed->length > 0 ? *elapsed : value);
     if (starts)
         *elapsed = (RafterSlice){0};
     if (!rafter_figure_is_known(summary->facts[ELAPSED_TIME]))
@@ -234,7 +239,7 @@ static void read_line(RafterVtuneLines *lines, Summary *summary, RafterSlice *el
     else if (rafter_slice_starts(label, "UNC_"))
         read_event(lines->reader, summary, label, value);
     else
-        read_fact(lines->reader, summary, label, value);
+        read_fact(lines, summary, label, value);
 }
 
 static void read_summaries(RafterReader *reader)
@@ -242,8 +247,10 @@ static void read_summaries(RafterReader *reader)
     char separator = '\0';
     const char *header = rafter_table_find_header(reader->text, CSV_COLUMNS, &separator);
     g_auto(RafterVtuneLines) lines =
-        header != NULL ? rafter_vtune_lines_start(reader, rafter_slice_from(reader->text, header), separator, 1)
-                       : rafter_vtune_lines_start(reader, reader->text, '\0', 0);
+        header != NULL ? rafter_vtune_lines_start(reader, rafter_slice_from(reader->text, header), separator)
+                       : rafter_vtune_lines_start(reader, reader->text, '\0');
+    if (header != NULL)
+        rafter_vtune_lines_take_summary_header(&lines);
     Summary summary = {0};
     RafterSlice elapsed = {0};
     while (rafter_vtune_lines_next(&lines))

@@ -7,14 +7,18 @@ typedef struct {
     RafterReader *reader;
     RafterSlice rest, line;
     char separator;     /* 0 for text, whose cells lie two blanks apart. */
-    int skipped;        /* Leading cells to pass over: a summary's "Hierarchy Level". */
+    int name, value;    /* A summary's columns that become the first two cells; else -1. */
+    int level;          /* Its "Hierarchy Level", which is passed over; else -1. */
     RafterTable *table; /* Of the current line. */
     GArray *cells;      /* RafterSlice; they hold until the next line. */
 } RafterVtuneLines;
 
-RafterVtuneLines rafter_vtune_lines_start(RafterReader *reader, RafterSlice text, char separator, int skipped);
+RafterVtuneLines rafter_vtune_lines_start(RafterReader *reader, RafterSlice text, char separator);
 void rafter_vtune_lines_clear(RafterVtuneLines *lines);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RafterVtuneLines, rafter_vtune_lines_clear)
+
+/* For a summary as CSV: reads its header, whose columns may be in any order. */
+void rafter_vtune_lines_take_summary_header(RafterVtuneLines *lines);
 
 /* Moves on, passing over empty lines, rules, advice and VTune's own messages. */
 gboolean rafter_vtune_lines_next(RafterVtuneLines *lines);
