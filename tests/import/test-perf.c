@@ -179,6 +179,34 @@ static void test_advice_is_quoted(void)
     test_assert_contains(test_find_warning(profile, "missing-flops")->command, "-- a '$(b);'");
 }
 
+#define CHANNEL "1.00 MiB uncore_imc_0/data_read/\n1.00 MiB uncore_imc_0/data_write/\n"
+#define ELAPSED "1.5 seconds time elapsed\n"
+
+static void test_channel_left_out(void)
+{
+    static const char *const cases[][2] = {
+        {TITLE CHANNEL "7.00 Mo uncore_imc_1/data_read/\n" ELAPSED, "unit-unknown"},
+        {TITLE CHANNEL "<not counted> MiB uncore_imc_1/data_read/\n" ELAPSED, "not-counted"},
+        {"1.00,MiB,uncore_imc_0/data_read/,9,100.00,,\n1.00,MiB,uncore_imc_0/data_write/,9,100.00,,\n"
+         "7.00,Mo,uncore_imc_1/data_read/,9,100.00,,\n",
+         "cut-short"},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(RafterProfile) profile = test_import_text(cases[i][0], NULL);
+        const RafterLoop *row = only_row(profile);
+        test_assert_figure(row->counts.bytes[RAFTER_LEVEL_DRAM], 2 << 20, 0);
+        g_assert_cmpint(row->counts.bytes[RAFTER_LEVEL_DRAM].origin, ==, RAFTER_ORIGIN_ESTIMATED);
+        g_assert_nonnull(rafter_warnings_find(row->warnings, cases[i][1]));
+    }
+}
+
+static void test_memory_aliases(void)
+{
+    g_autoptr(RafterProfile) profile =
+        test_import_text(TITLE "640 Bytes llc_misses.mem_read\n128 Bytes llc_misses.mem_write\n" ELAPSED, NULL);
+    test_assert_figure(only_row(profile)->counts.bytes[RAFTER_LEVEL_DRAM], 768, 0);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -196,5 +224,7 @@ int main(int argc, char **argv)
     g_test_add_func("/perf/cut-short", test_cut_short);
     g_test_add_func("/perf/advice-is-quoted", test_advice_is_quoted);
     g_test_add_func("/perf/spellings", test_spellings);
+    g_test_add_func("/perf/channel-left-out", test_channel_left_out);
+    g_test_add_func("/perf/memory-aliases", test_memory_aliases);
     return g_test_run();
 }

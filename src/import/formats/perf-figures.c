@@ -110,6 +110,24 @@ static RafterSlice bare_name(const char *event)
     return (RafterSlice){start, strcspn(start, "/:, ")};
 }
 
+gboolean rafter_perf_is_known_event(RafterSlice event)
+{
+    g_autofree char *name = rafter_slice_dup(event);
+    RafterEvents events = {0};
+    return rafter_events_add(&events, bare_name(name), (RafterFigure){0}, 0);
+}
+
+gboolean rafter_perf_names_figure(RafterSlice text)
+{
+    static const char *const parts[] = {"fp_",          "cas_c",       "/data_",          "llc_misses.mem_",
+                                        "dram_channel", "l2_lines_in", "l1d.replacement", "l2_trans."};
+    for (gsize i = 0; i < G_N_ELEMENTS(parts); i++) {
+        if (rafter_slice_find(text, parts[i]) != NULL)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static guint hash_event(gconstpointer data)
 {
     const Count *count = data;
@@ -185,10 +203,33 @@ static void give_event(const Total *total, RafterEvents *events, RafterLoop *row
     RafterFigure sum = total->shared ? rafter_figure_doubt(total->sum) : total->sum;
     if (rafter_slice_is(name, "task-clock"))
         row->counts.cpu_seconds = seconds_of(total, 1e-3);
-    if (rafter_events_add(events, name, sum, rafter_unit_bytes(rafter_slice_of(total->first->unit))) && total->shared)
+    double unit_bytes = rafter_unit_bytes(rafter_slice_of(total->first->unit));
+    if (total->first->unit[0] != '\0' && unit_bytes == 0 && rafter_perf_is_known_event(name))
+        rafter_row_warn_once(row, "unit-unknown", N_("An event is left out, because its unit is unknown."),
+                             total->first->event);
+    else if (rafter_events_add(events, name, sum, unit_bytes) && total->shared)
         rafter_row_warn_once(row, "multiplexed",
                              N_("Events shared their counters, and perf scaled the counts up from a part of the run."),
                              NULL);
+}
+
+static void doubt_bytes(RafterLoop *row)
+{
+    for (RafterLevel level = 0; level < RAFTER_N_LEVELS; level++)
+        row->counts.bytes[level] = rafter_figure_doubt(row->counts.bytes[level]);
+}
+
+/* Each memory channel has events of its own, so the others still give a sum. */
+static gboolean lacks_traffic_event(const GPtrArray *totals)
+{
+    for (guint i = 0; i < totals->len; i++) {
+        const Total *total = totals->pdata[i];
+        RafterSlice event = rafter_slice_of(total->first->event), unit = rafter_slice_of(total->first->unit);
+        if (rafter_perf_names_figure(event) && rafter_slice_find(event, "fp_") == NULL &&
+            (!rafter_figure_is_known(total->sum) || (unit.length > 0 && rafter_unit_bytes(unit) == 0)))
+            return TRUE;
+    }
+    return FALSE;
 }
 
 static void give_counts(const GPtrArray *totals, RafterLoop *row)
@@ -199,7 +240,7 @@ static void give_counts(const GPtrArray *totals, RafterLoop *row)
         Total *total = totals->pdata[i];
         if (rafter_figure_is_known(total->sum) && g_hash_table_add(names, (gpointer)total->first->event))
             g_ptr_array_add(counted, total);
-        else if (!rafter_figure_is_known(total->sum) && strstr(total->first->event, "fp_") != NULL)
+        else if (!rafter_figure_is_known(total->sum) && rafter_perf_names_figure(rafter_slice_of(total->first->event)))
             rafter_row_warn_once(row, "not-counted", N_("perf could not count an event."), total->first->event);
     }
 
@@ -217,6 +258,8 @@ static void give_counts(const GPtrArray *totals, RafterLoop *row)
     row->counts.instructions = events.instructions;
     rafter_events_give_work(&events, row, FALSE);
     rafter_events_give_bytes(&events, row);
+    if (lacks_traffic_event(totals))
+        doubt_bytes(row);
 
     if (ran_on_small_cores && !counted_small_cores && rafter_figure_is_known(row->counts.flops)) {
         row->counts.flops = rafter_figure_doubt(row->counts.flops);
@@ -306,6 +349,7 @@ static void add_run(RafterReader *reader, const Run *run)
         give_counts(members, row);
         if (cut_short) {
             row->counts.flops = rafter_figure_doubt(row->counts.flops);
+            doubt_bytes(row);
             rafter_row_warn_once(row, "cut-short", N_("The report is cut short or damaged, so counts may be missing."),
                                  NULL);
         }

@@ -152,7 +152,9 @@ static gboolean split_plain(RafterSlice line, Fields *fields)
 
     if (!rafter_slice_next_word(&rest, &fields->event))
         return FALSE;
-    if (is_unit(fields->event) && rafter_slice_next_word(&rest, &word)) {
+    RafterSlice after = rest;
+    gboolean has_strange_unit = rafter_slice_next_word(&after, &word) && rafter_perf_is_known_event(word);
+    if ((is_unit(fields->event) || has_strange_unit) && rafter_slice_next_word(&rest, &word)) {
         fields->unit = fields->event;
         fields->event = word;
     }
@@ -386,8 +388,7 @@ static gboolean recognise(RafterSlice text)
 /* A line that could not be read, names an event for FLOPs or bytes, and is no comment or echoed command. */
 static gboolean is_damaged_count(RafterSlice line)
 {
-    return !rafter_slice_starts(line, "#") && rafter_slice_find(line, " -e") == NULL &&
-           (rafter_slice_find(line, "fp_") != NULL || rafter_slice_find(line, "cas_c") != NULL);
+    return !rafter_slice_starts(line, "#") && rafter_slice_find(line, " -e") == NULL && rafter_perf_names_figure(line);
 }
 
 static void read_line(RafterReader *reader, RafterPerfLog *log, RafterSlice line)

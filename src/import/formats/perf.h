@@ -33,5 +33,11 @@ RafterPerfReport *rafter_perf_log_current_report(RafterPerfLog *log);
 
 void rafter_perf_log_add(RafterPerfLog *log, const RafterPerfCount *count);
 
+/* Whether a word is an event that Rafter takes a figure from. */
+gboolean rafter_perf_is_known_event(RafterSlice event);
+
+/* Whether a text has a part of the name of an event for FLOPs or bytes. */
+gboolean rafter_perf_names_figure(RafterSlice text);
+
 /* Makes a run of each report. */
 void rafter_perf_log_add_rows(RafterPerfLog *log, RafterReader *reader);
