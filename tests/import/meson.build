@@ -34,6 +34,7 @@ import_tests = [
   'contents',
   'fixtures',
   'join',
+  'json-tree',
   'number',
   'spreadsheet',
   'table',

@@ -201,6 +201,28 @@ static void test_refusals(void)
     }
 }
 
+static void test_top_down(void)
+{
+    g_autoptr(RafterProfile) profile = test_import_fixture("advisor/top-down.csv");
+
+    test_assert_figure(rafter_profile_total(profile).flops, 9e9, EXACT);
+    test_assert_figure(rafter_profile_total(profile).seconds, 3, EXACT);
+    test_assert_figure(test_row(profile, "main")->counts.flops, 1e9, EXACT);
+    test_assert_figure(test_row(profile, "main")->total->flops, 9e9, EXACT);
+}
+
+static void test_python_fields(void)
+{
+    g_autoptr(RafterProfile) profile = test_import_fixture("advisor/python-fields.csv");
+    const RafterLoop *row = test_row(profile, "[loop in stir at pond.cc:20]");
+
+    assert_dot(row, 5, RAFTER_LEVEL_L1, 0.25);
+    g_assert_cmpstr(row->function, ==, "stir");
+    g_assert_cmpstr(row->file, ==, "pond.cc");
+    g_assert_cmpuint(row->line, ==, 20);
+    test_assert_figure(test_row(profile, "sift")->rates->intensity[RAFTER_LEVEL_L1], 0.5, EXACT);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -214,5 +236,7 @@ int main(int argc, char **argv)
     g_test_add_func("/advisor/samples/2025", test_sample_2025);
     g_test_add_func("/advisor/samples/pages", test_sample_pages);
     g_test_add_func("/advisor/samples/summary", test_sample_summary);
+    g_test_add_func("/advisor/top-down", test_top_down);
+    g_test_add_func("/advisor/python-fields", test_python_fields);
     return g_test_run();
 }

@@ -115,6 +115,8 @@ static void find_columns(Survey *survey)
 {
     for (Column column = 0; column < N_COLUMNS; column++)
         survey->columns[column] = find_column(survey->table, "", headings[column][0], headings[column][1]);
+    if (survey->columns[INTENSITY] < 0)
+        survey->columns[INTENSITY] = find_column(survey->table, "Self ", "Arithmetic Intensity", NULL);
     for (gsize i = 0; i < N_FIGURES; i++) {
         survey->self[i] = find_column(survey->table, "Self ", figures[i].heading, figures[i].heading_of_2016);
         survey->total[i] = find_column(survey->table, "Total ", figures[i].heading, NULL);
