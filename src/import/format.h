@@ -21,9 +21,6 @@ struct RafterFormat {
     /* The tool writes numbers in its user's locale, so nothing is assumed of "1.234". */
     gboolean follows_locale;
 
-    /* Another format whose report may stand in the same file, and is then read as well. */
-    const RafterFormat *companion;
-
     /* The names that the tool gives its files, ended by NULL; or NULL. A folder stands for those in or below it.
      * A * in a name stands for any text. */
     const char *const *file_names;

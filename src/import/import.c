@@ -191,11 +191,7 @@ static gboolean read_file(Import *import, guint position, GError **error)
         return profile != NULL;
     }
 
-    if (!was_read(import, position, format) && !read_as(import, position, format, error))
-        return FALSE;
-    if (format->companion != NULL && format->companion->recognise(slice_of_file(file)))
-        return read_as(import, position, format->companion, error);
-    return TRUE;
+    return was_read(import, position, format) || read_as(import, position, format, error);
 }
 
 static int by_file(gconstpointer first_element, gconstpointer second_element)
