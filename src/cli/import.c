@@ -29,7 +29,7 @@ static char *list_formats(void)
 }
 
 /* A .rafter file may be brought up to date in place, but another tool's file would be lost. */
-static gboolean would_replace_source(char **paths, const char *output)
+static gboolean would_replace_source(char *const *paths, const char *output)
 {
     struct stat target, source;
     if (stat(output, &target) != 0 || !S_ISREG(target.st_mode))
@@ -80,7 +80,7 @@ int rafter_command_import(int argc, char **argv)
         return rafter_cli_usage_error(_("Name the files to import."));
     if (output == NULL)
         return rafter_cli_usage_error(_("Name the profile’s file with -o, such as “-o %s”."), RAFTER_DEFAULT_PROFILE);
-    if (would_replace_source(paths, output))
+    if (would_replace_source(paths, output) || would_replace_source((char *const[]){machine, NULL}, output))
         return rafter_cli_usage_error(_("“%s” is one of the files to import. Give -o another name."), output);
 
     g_autoptr(GError) error = NULL;

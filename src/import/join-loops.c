@@ -365,6 +365,25 @@ static void drop_lost_parents(const GPtrArray *rows)
     }
 }
 
+/* A whole program's row gives the total, and so every share. */
+static void check_whole(RafterProfile *profile)
+{
+    double whole = 0, longest = 0;
+
+    for (guint i = 0; i < profile->loops->len; i++) {
+        const RafterLoop *row = g_ptr_array_index(profile->loops, i);
+
+        if (row->kind == RAFTER_LOOP_KIND_PROGRAM)
+            whole += row->counts.seconds.value;
+        else
+            longest = MAX(longest, row->counts.seconds.value);
+    }
+    if (whole > 0 && longest > RAFTER_MOST_USUAL_RATIO * whole)
+        rafter_warnings_add(&profile->warnings, "longer-than-program",
+                            N_("A row took longer than the whole program, so the total and the shares are wrong. Check "
+                               "that the files are of the same program and input."));
+}
+
 static void join_runs(RafterProfile *profile, const GPtrArray *readings)
 {
     Joining joining = {
@@ -383,6 +402,7 @@ static void join_runs(RafterProfile *profile, const GPtrArray *readings)
     for (guint i = 0; i < joining.slots->len; i++)
         g_ptr_array_add(profile->loops, ((Slot *)g_ptr_array_index(joining.slots, i))->row);
     drop_lost_parents(profile->loops);
+    check_whole(profile);
 
     g_hash_table_unref(joining.namesakes);
     g_hash_table_unref(joining.threads_by_name);

@@ -2,6 +2,9 @@
 
 #include <glib/gi18n-lib.h>
 
+/* No estimate is so far from the measurement of the same work. */
+#define MOST_RATIO_OF_ESTIMATES 20
+
 static gboolean is_exact(RafterFigure figure)
 {
     return rafter_figure_is_known(figure) && figure.origin != RAFTER_ORIGIN_ESTIMATED;
@@ -97,8 +100,10 @@ static char *describe_pair(const char *name, double first, double second)
 
 static void compare(RafterLoop *row, const char *name, RafterFigure own, RafterFigure other)
 {
-    if (is_exact(own) && is_exact(other) &&
-        MAX(own.value, other.value) > RAFTER_MOST_USUAL_RATIO * MIN(own.value, other.value))
+    double most_ratio = is_exact(own) && is_exact(other) ? RAFTER_MOST_USUAL_RATIO : MOST_RATIO_OF_ESTIMATES;
+
+    if (rafter_figure_is_known(own) && rafter_figure_is_known(other) &&
+        MAX(own.value, other.value) > most_ratio * MIN(own.value, other.value))
         warn_once(row, "runs-differ",
                   N_("Its figures are joined from runs that disagree; the first value is used. Check that they ran "
                      "the same program on the same input."),
@@ -113,6 +118,7 @@ static void join_flops(RafterLoop *row, const RafterLoop *other, double factor)
         rafter_figure_accumulate(&row->counts.flops, flops);
         add_mix(row, other, factor);
     } else if (is_better(flops, row->counts.flops)) {
+        compare(row, "flops", flops, row->counts.flops);
         row->counts.flops = flops;
         g_clear_pointer(&row->mix, g_array_unref);
         add_mix(row, other, factor);
@@ -192,7 +198,12 @@ void rafter_join_row(RafterLoop *row, const RafterLoop *other)
         warn_once(row, "calls-differ",
                   N_("Its figures are joined from runs with different numbers of calls, by their averages for a call."),
                   describe_pair("calls", row->calls.value, other->calls.value));
-    compare(row, "seconds", row->counts.seconds, rescale(other->counts.seconds, factor));
+
+    RafterFigure seconds = rescale(other->counts.seconds, factor);
+    if (is_better(seconds, row->counts.seconds))
+        compare(row, "seconds", seconds, row->counts.seconds);
+    else
+        compare(row, "seconds", row->counts.seconds, seconds);
     join_flops(row, other, factor);
     take_counts(&row->counts, &other->counts, factor);
     take(&row->calls, other->calls, 1);

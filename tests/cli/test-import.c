@@ -83,6 +83,8 @@ static void test_nothing_is_lost(void)
     test_scratch_write(scratch, "bad", "name,FLOP\ntriad,many\n");
     g_free(assert_ended(test_run_rafter(scratch, "import", "bad", "-o", earlier), 1, "“bad” (plain table), line 2"));
     g_free(assert_ended(test_run_rafter(scratch, "import", "counts", "-o", source), 2, "one of the files"));
+    g_free(assert_ended(test_run_rafter(scratch, "import", "bad", "--machine", "counts", "-o", source), 2,
+                        "one of the files"));
 
     g_autofree char *source_text = test_read_file(source);
     g_autofree char *earlier_text = test_read_file(earlier);

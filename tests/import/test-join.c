@@ -62,6 +62,12 @@ static void test_runs_that_disagree(void)
     g_autoptr(RafterProfile) profile = join("name,FLOP,seconds\na,10,1\n", "name,L1 bytes,seconds\na,10,2\n");
 
     g_assert_cmpstr(rafter_warnings_find(test_row(profile, "a")->warnings, "runs-differ")->detail, ==, "seconds: 1, 2");
+
+    g_autoptr(RafterProfile) far = join(OWN "k,kernel,flops=estimated,,1,,4\n", "name,FLOP,seconds\nk,900,4\n");
+    g_assert_cmpstr(rafter_warnings_find(test_row(far, "k")->warnings, "runs-differ")->detail, ==, "flops: 900, 1");
+
+    g_autoptr(RafterProfile) longer = join("name,FLOP,seconds\na,10,9\n", OWN "a.out,program,,,,3,\n");
+    g_assert_nonnull(test_find_warning(longer, "longer-than-program"));
 }
 
 static void test_calls_differ(void)
