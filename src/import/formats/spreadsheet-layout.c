@@ -2,7 +2,7 @@
 
 #define SEPARATORS ",;\t| "
 #define MOST_HEADER_BYTES 20000
-#define MOST_CANDIDATE_LINES 2000
+#define MOST_CANDIDATE_BYTES 200000 /* Of all the lines that are tried as the header. */
 
 void rafter_sheet_add_column(RafterSheetLayout *layout, RafterHeading heading, int number)
 {
@@ -85,9 +85,10 @@ RafterSheetHeader rafter_sheet_find_header(RafterSlice text)
 {
     RafterSheetHeader header = {0};
     RafterSlice chosen = {0};
-    int best = 1, candidates = 0;
+    int best = 1;
+    gsize tried = 0;
 
-    for (RafterSlice line; candidates < MOST_CANDIDATE_LINES && rafter_slice_next_line(&text, &line);) {
+    for (RafterSlice line; tried < MOST_CANDIDATE_BYTES && rafter_slice_next_line(&text, &line);) {
         if (!may_be_header(line))
             continue;
 
@@ -95,7 +96,7 @@ RafterSheetHeader rafter_sheet_find_header(RafterSlice text)
         if (rafter_slice_starts(line, "# ") && line.length > 2 && g_ascii_isalpha(line.data[2]))
             rafter_slice_take(&line, "# ");
 
-        candidates++;
+        tried += line.length;
         for (const char *candidate = SEPARATORS; *candidate != '\0'; candidate++) {
             int rating = memchr(line.data, *candidate, line.length) != NULL ? rate_header(line, *candidate) : 0;
 
