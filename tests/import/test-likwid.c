@@ -187,6 +187,24 @@ static void test_rates_are_alternatives(void)
     g_assert_cmpint(test_row(profile, "Whole program")->counts.flops.origin, ==, RAFTER_ORIGIN_ESTIMATED);
 }
 
+static void test_older_rate_names(void)
+{
+    static const char *const texts[] = {
+        METRICS "DP MFLOP/s (SSE assumed),1,1\nDP MFLOP/s (AVX512 assumed),4,4\n",
+        METRICS "MFLOP/s (SSE assumed),1,1\nMFLOP/s (AVX512 assumed),4,4\n",
+        METRICS "DP MFlops/s (DP assumed),4,4\nSP MFlops/s (SP assumed),8,8\n",
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(texts); i++) {
+        g_autoptr(RafterProfile) profile = test_import_text(texts[i], NULL);
+        test_assert_figure(test_row(profile, "Whole program")->counts.flops, 8e6, 0);
+        g_assert_cmpint(test_row(profile, "Whole program")->counts.flops.origin, ==, RAFTER_ORIGIN_ESTIMATED);
+    }
+
+    g_autoptr(RafterProfile) untitled = test_import_text(
+        "+---+\n| Metric | Core 0 |\n+---+\n| Runtime (RDTSC) [s] | 2 |\n| MFLOP/s | 3 |\n+---+\n", NULL);
+    test_assert_close(test_operations(test_row(untitled, "Whole program"), RAFTER_PRECISION_UNKNOWN, FALSE), 6e6, 0);
+}
+
 static void test_other_groups(void)
 {
     g_autoptr(RafterProfile) numa =
@@ -253,6 +271,7 @@ int main(int argc, char **argv)
     g_test_add_func("/likwid/bench-roofs", test_bench_roofs);
     g_test_add_func("/likwid/bad-counters", test_bad_counters);
     g_test_add_func("/likwid/rates-are-alternatives", test_rates_are_alternatives);
+    g_test_add_func("/likwid/older-rate-names", test_older_rate_names);
     g_test_add_func("/likwid/other-groups", test_other_groups);
     g_test_add_func("/likwid/sums-as-csv", test_sums_as_csv);
     g_test_add_func("/likwid/repeated-runs", test_repeated_runs);

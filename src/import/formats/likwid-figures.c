@@ -21,11 +21,11 @@ static const struct {
     const char *label;
     RafterPrecision precision;
 } rate_labels[] = {
-    {"DP", RAFTER_PRECISION_FP64},
-    {"SP", RAFTER_PRECISION_FP32},
-    {"HP", RAFTER_PRECISION_FP16},
-    {"X87", RAFTER_PRECISION_FP80},
+    {"DP", RAFTER_PRECISION_FP64},  {"SP", RAFTER_PRECISION_FP32},  {"HP", RAFTER_PRECISION_FP16},
+    {"X87", RAFTER_PRECISION_FP80}, {"", RAFTER_PRECISION_UNKNOWN},
 };
+
+static const char *const rate_units[] = {"[MFLOP/s]", "MFLOP/s", "MFlops/s"};
 
 /* What stands before " data volume" and " bandwidth". Of one level, the first that a block has is taken. */
 static const struct {
@@ -175,6 +175,16 @@ static void warn_of_fault(RafterLoop *row, const char *what)
 
 /* FLOPs */
 
+/* Knights Landing and POWER count instructions, and print a rate for each guess at their width. */
+static const GArray *find_guessed_rate(const GPtrArray *metrics, const char *name, gboolean *assumed)
+{
+    const GArray *rates = find_series(metrics, name, " (AVX512 assumed)");
+    if (rates == NULL)
+        rates = find_series(metrics, name, " (");
+    *assumed = rates != NULL;
+    return rates != NULL ? rates : find_series(metrics, name, "");
+}
+
 /* The metric that has all the FLOPs of a precision, or NULL. `assumed` says that it rests on a guess. */
 static const GArray *find_rate(const Group *group, const char *label, gboolean *assumed)
 {
@@ -185,21 +195,14 @@ static const GArray *find_rate(const Group *group, const char *label, gboolean *
     if (rates != NULL)
         return rates;
 
-    /* Knights Landing and POWER count instructions, and print a rate for each guess at their width. */
-    rates = find_series(metrics, label, " [MFLOP/s] (AVX512 assumed)");
-    if (rates == NULL)
-        rates = find_series(metrics, label, " [MFLOP/s] (");
-    *assumed = rates != NULL;
-    if (rates == NULL)
-        rates = find_series(metrics, label, " [MFLOP/s]");
-    if (rates == NULL)
-        rates = find_series(metrics, label, " MFLOP/s");
-    if (rates == NULL)
-        rates = find_series(metrics, label, " MFlops/s");
+    for (gsize i = 0; rates == NULL && label[0] != '\0' && i < G_N_ELEMENTS(rate_units); i++) {
+        g_autofree char *name = g_strconcat(label, " ", rate_units[i], NULL);
+        rates = find_guessed_rate(metrics, name, assumed);
+    }
 
-    /* Older MEM_DP and MEM_SP groups leave the precision to the group's name. */
+    /* Older groups leave the precision to the group's name. */
     if (rates == NULL && rafter_slice_ends(rafter_slice_of(group->block->group), label))
-        rates = find_series(metrics, "MFLOP/s", "");
+        rates = find_guessed_rate(metrics, "MFLOP/s", assumed);
     return rates;
 }
 
@@ -276,7 +279,7 @@ static void give_work(const Group *group, const RafterEvents *events, RafterLoop
         if (assumed) {
             rafter_row_warn_once(row, "vector-length-assumed",
                                  N_("The counters do not give the width of the vectors, so the FLOPs rest on a guess."),
-                                 rate_labels[i].label);
+                                 NULL);
             return; /* The group's other rates are further guesses at the same counts. */
         }
     }
