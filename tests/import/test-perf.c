@@ -207,6 +207,14 @@ static void test_memory_aliases(void)
     test_assert_figure(only_row(profile)->counts.bytes[RAFTER_LEVEL_DRAM], 768, 0);
 }
 
+static void test_intervals_without_header(void)
+{
+    g_autoptr(RafterProfile) profile =
+        test_import_text("1.000000000 S0 8 1,000 " AMD "\n1.000000000 S1 8 2,000 " AMD "\n", NULL);
+    test_assert_figure(only_row(profile)->counts.flops, 3000, 0);
+    test_assert_figure(only_row(profile)->counts.seconds, 1, 0);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -226,5 +234,6 @@ int main(int argc, char **argv)
     g_test_add_func("/perf/spellings", test_spellings);
     g_test_add_func("/perf/channel-left-out", test_channel_left_out);
     g_test_add_func("/perf/memory-aliases", test_memory_aliases);
+    g_test_add_func("/perf/intervals-without-header", test_intervals_without_header);
     return g_test_run();
 }

@@ -377,7 +377,10 @@ static gboolean recognise(RafterSlice text)
         const char *at = NULL;
         for (int tries = 0; tries < MOST_TRIES && (at = rafter_slice_find(rest, telling_words[i])) != NULL; tries++) {
             RafterSlice line = rafter_slice_line_at(rest, at);
-            if (read_separated(NULL, NULL, rafter_slice_trim(line)))
+            Fields fields = {0};
+            if (read_separated(NULL, NULL, rafter_slice_trim(line)) ||
+                (split_plain(rafter_slice_trim(line), &fields) && fields.stamp.length > 0 && is_count(fields.count) &&
+                 rafter_perf_is_known_event(fields.event)))
                 return TRUE;
             rest = rafter_slice_from(rest, line.data + line.length);
         }
