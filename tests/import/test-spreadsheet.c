@@ -75,6 +75,10 @@ static void test_spellings(void)
         "name,mean AI,FP64 GFLOP/s\nk,0.25,4\n",
         "name,AI,FP64 GFLOP/s,GFLOP/s\nk,0.25,1,4\n",
         "name,AI,GFLOP/s\nk,0.25,4,fast, but not yet right\n",
+        "name,AI,GFLOP/s\nk,0.25,4\n\nMeasured on Monday, by hand\n",
+        "name,AI,GFLOP/s\nk,0.25,4\n,,\nPeak,GFLOP/s\nFP64,100\n",
+        "| name | AI | GFLOP/s |\n|-|-|-|\n| k | 0.25 | 4 |\n\nSome text.\n",
+        "name,GFLOP,Memory (GB),memory traffic (GB),seconds\nk,8,80,32,2\n",
     };
 
     for (gsize i = 0; i < G_N_ELEMENTS(texts); i++) {

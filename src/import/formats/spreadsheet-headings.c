@@ -214,11 +214,14 @@ static gboolean add_word(RafterHeading *heading, RafterHeading *unit, RafterSlic
 
 /* Words that mean something only for some figures. */
 typedef struct {
-    gboolean counts, averages, is_latency;
+    gboolean counts, averages, is_latency, names_store, names_traffic;
 } Qualifiers;
 
 static gboolean add_qualifier(RafterHeading *heading, Qualifiers *qualifiers, RafterSlice word)
 {
+    qualifiers->names_store |= find_word(WORDS("cache", "memory", "mem", "ram", "vram"), word) > 0;
+    qualifiers->names_traffic |= rafter_slice_ends(word, "bytes") ||
+                                 find_word(WORDS("traffic", "volume", "moved", "transferred", "accessed"), word) > 0;
     if (find_word(WORDS("number", "num", "count"), word) > 0)
         qualifiers->counts = TRUE;
     else if (find_word(WORDS("mean", "avg", "average", "median"), word) > 0)
@@ -240,6 +243,9 @@ static RafterHeading qualify(RafterHeading heading, Qualifiers qualifiers)
     gboolean is_ratio = kind >= RAFTER_HEADING_RATE && kind <= RAFTER_HEADING_BANDWIDTH;
     gboolean has_precision = heading.precision != RAFTER_PRECISION_UNKNOWN;
 
+    /* "L2 cache (MB)" and "Memory (GB)" are sizes. */
+    if (kind == RAFTER_HEADING_BYTES && qualifiers.names_store && !qualifiers.names_traffic)
+        return (RafterHeading){RAFTER_HEADING_OTHER};
     if ((qualifiers.counts && kind == RAFTER_HEADING_NAME) || (qualifiers.averages && !is_ratio) ||
         (qualifiers.is_latency && kind != RAFTER_HEADING_SECONDS) || (has_precision && !is_work))
         return (RafterHeading){RAFTER_HEADING_OTHER};

@@ -369,6 +369,49 @@ static void check_cells(Sheet *sheet)
                            cells, columns, separator);
 }
 
+/* After a blank line: words in place of all figures, or text below a Markdown table. */
+static gboolean is_prose(const Sheet *sheet)
+{
+    gboolean has_text = rafter_table_get_separator(sheet->table) == '|' && rafter_table_n_cells(sheet->table) == 1;
+
+    for (int kind = RAFTER_HEADING_SECONDS; kind < RAFTER_N_HEADINGS; kind++) {
+        for (int level = 0; level < RAFTER_N_LEVELS; level++) {
+            RafterSlice cell = rafter_table_cell(sheet->table, sheet->layout.columns[kind][level].number - 1);
+            RafterNumber number;
+
+            if (rafter_number_scan(cell, TRUE, &number))
+                return FALSE;
+            has_text |= cell.length > 0 && is_text(cell);
+        }
+    }
+    return has_text;
+}
+
+static void warn_of_table(RafterReader *reader, RafterSlice header)
+{
+    RafterWarning *warning = rafter_reader_warn(
+        reader, "table-ignored", N_("What looks like another table was ignored. Give each table a file of its own."));
+
+    if (warning->detail == NULL)
+        warning->detail = g_strdup(rafter_reader_quote(reader, header));
+}
+
+/* Returns whether it is the header of another table, with which this one ends. */
+static gboolean pass_over_prose(Sheet *sheet)
+{
+    RafterSlice line = rafter_table_row(sheet->table);
+    if (rafter_sheet_lay_out(sheet->table).last_figure > 0) {
+        warn_of_table(sheet->reader, line);
+        return TRUE;
+    }
+
+    RafterWarning *warning = rafter_reader_warn(sheet->reader, "notes-ignored",
+                                                N_("Lines with words in place of all figures were taken as notes."));
+    if (warning->detail == NULL)
+        warning->detail = g_strdup(rafter_reader_quote(sheet->reader, line));
+    return FALSE;
+}
+
 /* Where a figure is missing, it may well stand under a heading that Rafter does not know. */
 static void warn_of_ignored_columns(const Sheet *sheet)
 {
@@ -396,6 +439,29 @@ static void warn_of_ignored_columns(const Sheet *sheet)
             ->detail = g_strdup(names->str);
 }
 
+static void read_rows(Sheet *sheet)
+{
+    RafterTable *table = sheet->table;
+    const GPtrArray *rows = sheet->reader->profile->loops;
+
+    for (const char *next = rafter_table_rest(table).data; rafter_table_next(table);
+         next = rafter_table_rest(table).data) {
+        if (is_decoration(rafter_table_row(table)) || rafter_table_repeats_header(table) ||
+            (rows->len == 0 && take_units(sheet)))
+            continue;
+        if (rows->len > 0 && rafter_table_row(table).data != next && is_prose(sheet)) {
+            if (pass_over_prose(sheet))
+                return;
+            continue;
+        }
+
+        if (rows->len == 0 && !sheet->layout.has[RAFTER_HEADING_NAME])
+            sheet->layout.columns[RAFTER_HEADING_NAME][NO_LEVEL].number = find_name_column(sheet);
+        check_cells(sheet);
+        read_row(sheet);
+    }
+}
+
 static void read_sheet(RafterReader *reader)
 {
     RafterSheetHeader header = rafter_sheet_find_header(reader->text);
@@ -408,20 +474,8 @@ static void read_sheet(RafterReader *reader)
     reader->expects_point = separator == ',';
     read_header(&sheet);
     if (header.passed_over.length > 0)
-        rafter_reader_warn(reader, "table-ignored",
-                           N_("What looks like another table, above the one that was read, was ignored. Give each "
-                              "table a file of its own."))
-            ->detail = g_strdup(rafter_reader_quote(reader, header.passed_over));
-    while (rafter_table_next(table)) {
-        if (is_decoration(rafter_table_row(table)) || rafter_table_repeats_header(table) ||
-            (reader->profile->loops->len == 0 && take_units(&sheet)))
-            continue;
-
-        if (reader->profile->loops->len == 0 && !sheet.layout.has[RAFTER_HEADING_NAME])
-            sheet.layout.columns[RAFTER_HEADING_NAME][NO_LEVEL].number = find_name_column(&sheet);
-        check_cells(&sheet);
-        read_row(&sheet);
-    }
+        warn_of_table(reader, header.passed_over);
+    read_rows(&sheet);
     warn_of_ignored_columns(&sheet);
     if (separator == ';')
         rafter_reader_presume_decimal_comma(reader);
