@@ -315,8 +315,9 @@ static gboolean name_runs_apart(const GPtrArray *slots)
             continue;
 
         g_autofree char *plain = name_apart(slot, variety, FALSE);
-        g_autofree char *earlier = slot->row->name;
-        slot->row->name = g_hash_table_contains(names, plain) ? name_apart(slot, variety, TRUE) : g_strdup(plain);
+        char *name = g_hash_table_contains(names, plain) ? name_apart(slot, variety, TRUE) : g_strdup(plain);
+        g_free(slot->row->name);
+        slot->row->name = name;
         g_hash_table_add(names, slot->row->name);
         any = TRUE;
     }
