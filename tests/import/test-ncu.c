@@ -198,6 +198,15 @@ static const struct {
      1, 1, NAN, 12808, NAN, NULL},
     {"busy-tensor-pipe", HEADER SINGLE(0, 4) LAUNCH(0, "SM: Pipe Tensor Cycles Active,%,80"),
      1, 1, NAN, NAN, NAN, "ncu-tensor-uncounted"},
+    {"other-tensor-type", HEADER SINGLE(0, 4) LAUNCH(0, TENSOR(100))
+     LAUNCH(0, "sm__ops_path_tensor_src_fp16_dst_fp32.sum,,0"), 1, 1, NAN, NAN, NAN, "ncu-tensor-uncounted"},
+    {"other-tensor-type-by-pipe", HEADER SINGLE(0, 4) LAUNCH(0, "SM: Pipe Tensor Cycles Active,%,80")
+     LAUNCH(0, "sm__ops_path_tensor_src_fp16_dst_fp32.sum,,0"), 1, 1, NAN, NAN, NAN, "ncu-tensor-uncounted"},
+    {"text-without-date", "step(int, int), Context 1, Stream 7\n  dram__bytes.sum  byte  10\n"
+     "step(int, long), Context 1, Stream 7\n  dram__bytes.sum  byte  20\n", 2, 1, NAN, NAN, 10, NULL},
+    {"text-with-date", "step(int, int), 2022-Aug-02 03:37:38, Context 1, Stream 7\n  dram__bytes.sum  byte  10\n"
+     "step(int, int), 2022-Aug-02 03:37:39, Context 1, Stream 7\n  dram__bytes.sum  byte  20\n",
+     1, 2, NAN, NAN, 30, NULL},
     {"coarse", HEADER LAUNCH(0, TIME(1)) LAUNCH(0, CLOCK) LAUNCH(0, RATE(ffma, 0.01)),
      1, 1, 1e-6, 20, NAN, "ncu-rounded"},
     {"error", "==ERROR== LaunchFailed\n" HEADER LAUNCH(0, TIME(1)), 1, 1, 1e-6, NAN, NAN, "ncu-error"},

@@ -181,6 +181,30 @@ static gboolean add_tensor_paths(Kernel *kernel)
     return has_paths;
 }
 
+/* Whether no tensor work was counted, but the chip has a floating-point type that was not collected. */
+static gboolean may_hide_tensor_work(const Kernel *kernel)
+{
+    static const struct {
+        const char *source;
+        guint first_capability;
+    } types[] = {{"fp16", 0}, {"bf16", 80}, {"tf32", 80}, {"fp64", 80}, {"fp8", 89}};
+    gboolean collected[G_N_ELEMENTS(types)] = {0};
+
+    for (guint i = 0; i < kernel->catalog->tensor_paths->len; i++) {
+        const char *source = rafter_ncu_tensor_path(kernel->catalog, RAFTER_NCU_FIRST_TENSOR + i)->source;
+        RafterFigure operations = get(kernel, RAFTER_NCU_FIRST_TENSOR + i);
+
+        if (operations.value > 0)
+            return FALSE;
+        for (gsize j = 0; j < G_N_ELEMENTS(types) && rafter_figure_is_known(operations); j++)
+            collected[j] |= strstr(source, types[j].source) != NULL;
+    }
+    for (gsize j = 0; j < G_N_ELEMENTS(types); j++)
+        if (!collected[j] && (kernel->run->capability == 0 || kernel->run->capability >= types[j].first_capability))
+            return TRUE;
+    return FALSE;
+}
+
 /* Without its tensor work a matrix product would seem almost idle, which is worse than no dot. */
 static void give_up_tensor_work(Kernel *kernel, gboolean dominates, const char *message)
 {
@@ -233,13 +257,14 @@ static void add_all_work(Kernel *kernel)
     gboolean has_plain = rafter_figure_is_known(*flops);
 
     add_metric(kernel, "tensor_instructions", instructions);
-    if (add_tensor_paths(kernel)) {
-        /* That a kernel does no tensor work says nothing of its FLOPs. */
-        if (!has_plain && flops->value == 0)
-            *flops = (RafterFigure){0};
-    } else if (rafter_figure_is_known(instructions)) {
+    gboolean is_counted = add_tensor_paths(kernel) && !may_hide_tensor_work(kernel);
+
+    /* That a kernel does no tensor work says nothing of its FLOPs. */
+    if (!has_plain && flops->value == 0)
+        *flops = (RafterFigure){0};
+    if (!is_counted && rafter_figure_is_known(instructions)) {
         add_tensor_instructions(kernel, instructions);
-    } else if (percent >= SOME_TENSOR_PERCENT && has_plain) {
+    } else if (!is_counted && percent >= SOME_TENSOR_PERCENT && has_plain) {
         give_up_tensor_work(kernel, percent >= MUCH_TENSOR_PERCENT,
                             N_("It uses the tensor cores, and their work was not counted."));
     }

@@ -51,6 +51,16 @@ static RafterSlice find_invocations(RafterSlice tail)
     return last != NULL ? find_field(rafter_slice_from(tail, last), ", ") : find_field(tail, ", Invocations ");
 }
 
+/* Where ", 2022-Aug-02 03:37:38" starts, or else the end of the text. */
+static const char *find_date(RafterSlice text)
+{
+    const char *last = find_last(text, ", ");
+    gboolean is_date = last != NULL && g_ascii_isdigit(text.data[text.length - 1]) &&
+                       rafter_slice_find(rafter_slice_from(text, last), ":") != NULL;
+
+    return is_date ? last : text.data + text.length;
+}
+
 /* "NAME (grid)x(block), Context 1, Stream 7, Device 0, CC 8.0". Old versions have ", DATE" or ", Block Size" in place
  * of the sizes. A summary has no context, and only it has `invocations`. */
 static gboolean parse_kernel_line(RafterSlice line, RafterNcuLaunch *launch, RafterSlice *invocations)
@@ -72,7 +82,7 @@ static gboolean parse_kernel_line(RafterSlice line, RafterNcuLaunch *launch, Raf
     else if (invocations->data != NULL)
         end = find_last(tail, ", Block Size ");
     else
-        end = find_last(rafter_slice_until(tail, find_last(tail, ", Context ")), ", ");
+        end = find_date(rafter_slice_until(tail, find_last(tail, ", Context ")));
     if (end == NULL)
         return FALSE;
 

@@ -198,8 +198,9 @@ static void set_bytes(Kernel *kernel, RafterLevel level, RafterNvprofCounter rea
 
 static void add_bytes(Kernel *kernel)
 {
-    static const char *const before_volta[] = {"GTX",      " GT ",     "Tesla K",  "Tesla M", "Tesla P",
-                                               "Quadro K", "Quadro M", "Quadro P", "TITAN X", NULL};
+    static const char *const before_volta[] = {"GTX",       " GT ",        "Tesla K",  "Tesla M", "Tesla P",
+                                               "Quadro K",  "Quadro M",    "Quadro P", "TITAN X", "Quadro GP",
+                                               "GeForce 9", "GeForce MX1", "Tegra X",  NULL};
     RafterCounts *counts = &kernel->row->counts;
     RafterFigure *first_level = &counts->bytes[RAFTER_LEVEL_L1];
 
