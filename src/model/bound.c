@@ -157,6 +157,10 @@ static const char *find_why_above(const RafterVerdict *verdict, const RafterRoof
     if (roof->kind == RAFTER_ROOF_COMPUTE && rafter_ceiling_sum_mix(verdict->loop) <= 0 &&
         has_higher_matrix_roof(roofs, roof))
         return N_("Its instructions are unknown, and it may run on matrix (tensor) units.");
+    if (roof->kind == RAFTER_ROOF_MEMORY && verdict->loop->kind == RAFTER_LOOP_KIND_KERNEL &&
+        (int)roof->level < RAFTER_N_ROW_LEVELS &&
+        verdict->loop->counts.bytes[roof->level].origin == RAFTER_ORIGIN_ESTIMATED)
+        return N_("Its bytes there are an estimate and may be too high, so the bound is in doubt.");
     if (roof->value.origin == RAFTER_ORIGIN_MEASURED && verdict->loop->kind != RAFTER_LOOP_KIND_KERNEL)
         return N_("The roofs may be of another machine, or were measured while this one was busy; “rafter probe” "
                   "measures them again.");

@@ -363,6 +363,10 @@ static void test_roof_without_write_allocate(Fixture *fixture, gconstpointer dat
     test_assert_contains(judge(fixture)->above_roof_cause, "write-allocate");
     set_bytes(fixture, RAFTER_LEVEL_DRAM, 90e9);
     test_assert_contains(judge(fixture)->above_roof_cause, "another machine");
+
+    fixture->loop->kind = RAFTER_LOOP_KIND_KERNEL;
+    fixture->loop->counts.bytes[RAFTER_LEVEL_DRAM] = rafter_figure_estimated(90e9);
+    test_assert_contains(judge(fixture)->above_roof_cause, "bytes there are an estimate");
 }
 
 static void test_imported_reasons(Fixture *fixture, gconstpointer data)
