@@ -1,7 +1,10 @@
 #include "import/formats/formats.h"
 
 /* Holds the header of nearly every file, so that a large one is not searched once for each format. */
-#define START_BYTES (256 * 1024)
+#define START_BYTES ((gsize)256 * 1000)
+
+/* Bounds the time that it takes to refuse a file. */
+#define MOST_SEARCHED_BYTES ((gsize)16 * 1000 * 1000)
 
 /* Profilers come before benchmarks, whose output may stand above a profiler's report. Of two formats that count the
  * same FLOPs, the earlier one's are used. */
@@ -50,19 +53,35 @@ const RafterFormat *const rafter_formats[] = {
 };
 /* clang-format on */
 
-static const RafterFormat *find_format(RafterSlice text, gboolean is_whole)
+static const RafterFormat *find_format(RafterSlice text, gboolean may_be_table)
 {
     for (const RafterFormat *const *format = rafter_formats; *format != NULL; format++) {
-        if ((is_whole || *format != &rafter_format_spreadsheet) && (*format)->recognise(text))
+        if ((may_be_table || *format != &rafter_format_spreadsheet) && (*format)->recognise(text))
             return *format;
     }
     return NULL;
 }
 
+/* In whole lines, unless the first is longer. */
+static RafterSlice start_of(RafterSlice text, gsize most_bytes)
+{
+    const char *cut = text.length > most_bytes ? memrchr(text.data, '\n', most_bytes) : NULL;
+
+    return cut != NULL && (gsize)(cut - text.data) > most_bytes / 2
+               ? rafter_slice_until(text, cut + 1)
+               : (RafterSlice){text.data, MIN(text.length, most_bytes)};
+}
+
 const RafterFormat *rafter_format_recognise(RafterSlice text)
 {
-    const char *cut = text.length > START_BYTES ? memrchr(text.data, '\n', START_BYTES) : NULL;
-    const RafterFormat *format = cut != NULL ? find_format(rafter_slice_until(text, cut + 1), FALSE) : NULL;
+    const RafterFormat *format = text.length > START_BYTES ? find_format(start_of(text, START_BYTES), FALSE) : NULL;
 
-    return format != NULL ? format : find_format(text, TRUE);
+    /* A report may follow any amount of the program's own output. */
+    if (format == NULL && text.length > MOST_SEARCHED_BYTES) {
+        RafterSlice end = {text.data + text.length - MOST_SEARCHED_BYTES / 2, MOST_SEARCHED_BYTES / 2}, cut_line;
+
+        rafter_slice_next_line(&end, &cut_line);
+        format = find_format(end, FALSE);
+    }
+    return format != NULL ? format : find_format(start_of(text, MOST_SEARCHED_BYTES), TRUE);
 }

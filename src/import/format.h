@@ -7,8 +7,8 @@ struct RafterFormat {
     const char *name;  /* Stable, for scripts: "ncu". */
     const char *title; /* English: "Nsight Compute". */
 
-    /* Whether the text is of this format. It gets the start of a file, cut at a line's end, and later, if no format
-     * took that, all of it; so it must take linear time. The first format of the table to accept a file reads it. */
+    /* Whether the text is of this format. It may get only the start or the end of a large file, mostly in
+     * whole lines, and must take linear time. The first format of the table to accept a file reads it. */
     gboolean (*recognise)(RafterSlice text);
 
     /* Fills reader->profile, or calls rafter_reader_fail(). It may be called again on a fresh profile, when the decimal

@@ -352,17 +352,26 @@ static void make_ids_unique(const GPtrArray *rows, GHashTable *used, guint *coun
     }
 }
 
-static void drop_lost_parents(const GPtrArray *rows)
+/* Drops the parents that were joined into other rows, and those that would make a row its own ancestor. */
+static void mend_parents(const GPtrArray *rows)
 {
-    g_autoptr(GHashTable) ids = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) by_id = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) reached_from = g_hash_table_new(NULL, NULL);
 
     for (guint i = 0; i < rows->len; i++)
-        g_hash_table_add(ids, ((RafterLoop *)g_ptr_array_index(rows, i))->id);
+        g_hash_table_insert(by_id, ((RafterLoop *)g_ptr_array_index(rows, i))->id, g_ptr_array_index(rows, i));
     for (guint i = 0; i < rows->len; i++) {
-        RafterLoop *row = g_ptr_array_index(rows, i);
+        RafterLoop *start = g_ptr_array_index(rows, i);
 
-        if (row->parent_id != NULL && !g_hash_table_contains(ids, row->parent_id))
-            g_clear_pointer(&row->parent_id, g_free);
+        for (RafterLoop *row = start;
+             row != NULL && row->parent_id != NULL && !g_hash_table_contains(reached_from, row);) {
+            RafterLoop *parent = g_hash_table_lookup(by_id, row->parent_id);
+
+            g_hash_table_insert(reached_from, row, start);
+            if (parent == NULL || g_hash_table_lookup(reached_from, parent) == start)
+                g_clear_pointer(&row->parent_id, g_free);
+            row = parent;
+        }
     }
 }
 
@@ -402,7 +411,7 @@ static void join_runs(RafterProfile *profile, const GPtrArray *readings)
                                "add up all those runs."));
     for (guint i = 0; i < joining.slots->len; i++)
         g_ptr_array_add(profile->loops, ((Slot *)g_ptr_array_index(joining.slots, i))->row);
-    drop_lost_parents(profile->loops);
+    mend_parents(profile->loops);
     check_whole(profile);
 
     g_hash_table_unref(joining.namesakes);
@@ -430,4 +439,5 @@ void rafter_join_loops(RafterProfile *profile, const GPtrArray *readings)
         g_ptr_array_add(profile->loops, rows[i]);
         g_ptr_array_add(only->rows, rows[i]);
     }
+    mend_parents(profile->loops);
 }

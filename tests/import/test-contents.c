@@ -93,6 +93,16 @@ static void test_paths(void)
     test_assert_contains(huge, "larger than 2 GB");
 }
 
+static void test_report_after_long_output(void)
+{
+    g_autoptr(GString) log = g_string_new(NULL);
+
+    while (log->len < 17000000)
+        g_string_append_printf(log, "%0999d\n", 0);
+    g_string_append(log, "name,kind,origins,flops\ncaf\xC3\xA9,loop,,5\n");
+    assert_reads(g_string_free_to_bytes(g_steal_pointer(&log)));
+}
+
 static void test_cancelled(void)
 {
     g_autoptr(GCancellable) cancellable = g_cancellable_new();
@@ -111,6 +121,7 @@ int main(int argc, char **argv)
     g_test_add_func("/contents/packed", test_packed);
     g_test_add_func("/contents/binary", test_binary);
     g_test_add_func("/contents/paths", test_paths);
+    g_test_add_func("/contents/report-after-long-output", test_report_after_long_output);
     g_test_add_func("/contents/cancelled", test_cancelled);
     return g_test_run();
 }

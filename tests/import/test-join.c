@@ -172,6 +172,17 @@ static void test_roofs(void)
     test_assert_contains(error->message, "both hold the roof “DRAM”");
 }
 
+static void test_parents(void)
+{
+    g_autoptr(RafterProfile) profile =
+        join("name,kind,origins,id,parent_id\na,loop,,1,2\nb,loop,,2,1\nc,loop,,3,1\nd,loop,,4,9\n");
+
+    g_assert_cmpstr(test_row(profile, "a")->parent_id, ==, "2");
+    g_assert_null(test_row(profile, "b")->parent_id);
+    g_assert_cmpstr(test_row(profile, "c")->parent_id, ==, "1");
+    g_assert_null(test_row(profile, "d")->parent_id);
+}
+
 static void test_recording(void)
 {
     g_autofree char *path = g_test_build_filename(G_TEST_DIST, "model", "fixtures", "version-1.rafter", NULL);
@@ -281,6 +292,7 @@ int main(int argc, char **argv)
     g_test_add_func("/join/different-machines", test_different_machines);
     g_test_add_func("/join/given", test_given);
     g_test_add_func("/join/roofs", test_roofs);
+    g_test_add_func("/join/parents", test_parents);
     g_test_add_func("/join/recording", test_recording);
     return g_test_run();
 }

@@ -190,12 +190,10 @@ static void add_json_result(RafterClpeak *clpeak, RafterSlice test, RafterSlice 
 static void read_json_device(RafterClpeak *clpeak, const RafterJsonNode *device)
 {
     rafter_clpeak_start_run(clpeak, member(device, "backend"), member(device, "platform"), member(device, "name"));
-    RAFTER_JSON_FOR_EACH(test, rafter_json_member(device, "tests"))
-    {
+    RAFTER_JSON_FOR_EACH (test, rafter_json_member(device, "tests")) {
         RafterSlice id = member(test, "id"), test_unit = member(test, "unit");
 
-        RAFTER_JSON_FOR_EACH(metric, rafter_json_member(test, "metrics"))
-        {
+        RAFTER_JSON_FOR_EACH (metric, rafter_json_member(test, "metrics")) {
             RafterSlice unit = member(metric, "unit");
 
             add_json_result(clpeak, id, member(metric, "id"), unit.length > 0 ? unit : test_unit, metric);
@@ -208,14 +206,13 @@ static void read_json(RafterReader *reader, RafterClpeak *clpeak)
     g_autoptr(RafterJsonTree) tree = rafter_json_tree_new(reader, rafter_slice_find_line(reader->text, "{").data);
     const RafterJsonNode *root = tree != NULL ? rafter_json_tree_root(tree) : NULL;
 
-    RAFTER_JSON_FOR_EACH(entry, rafter_json_member(root, "entries"))
-    {
+    RAFTER_JSON_FOR_EACH (entry, rafter_json_member(root, "entries")) {
         rafter_clpeak_continue_run(clpeak, member(entry, "backend"), member(entry, "platform"),
                                    member(entry, "device"));
         add_json_result(clpeak, member(entry, "test"), member(entry, "metric"), member(entry, "unit"), entry);
     }
-    RAFTER_JSON_FOR_EACH(device, rafter_json_member(root, "devices"))
-    read_json_device(clpeak, device);
+    RAFTER_JSON_FOR_EACH (device, rafter_json_member(root, "devices"))
+        read_json_device(clpeak, device);
 }
 
 static gboolean recognise(RafterSlice text)

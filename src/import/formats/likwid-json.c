@@ -14,12 +14,10 @@ static gboolean recognise(RafterSlice text)
 /* Metrics are listed by name, and events by their counter. */
 static void read_table(const RafterJsonNode *table, GPtrArray *series)
 {
-    RAFTER_JSON_FOR_EACH(entry, table)
-    {
+    RAFTER_JSON_FOR_EACH (entry, table) {
         RafterSlice event = rafter_json_string(rafter_json_member(entry, "Event"));
         GArray *values = rafter_likwid_add_series(series, event.length > 0 ? event : rafter_json_name(entry));
-        RAFTER_JSON_FOR_EACH(element, rafter_json_member(entry, "Values"))
-        {
+        RAFTER_JSON_FOR_EACH (element, rafter_json_member(entry, "Values")) {
             RafterFigure value = rafter_json_number(element);
             g_array_append_val(values, value);
         }
@@ -41,10 +39,8 @@ static void read_groups(RafterReader *reader)
     const RafterJsonNode *root = rafter_json_tree_root(tree);
     g_autoptr(GPtrArray) blocks = rafter_likwid_blocks_new();
 
-    RAFTER_JSON_FOR_EACH(group, root)
-    {
-        RAFTER_JSON_FOR_EACH(tables, group)
-        {
+    RAFTER_JSON_FOR_EACH (group, root) {
+        RAFTER_JSON_FOR_EACH (tables, group) {
             const RafterJsonNode *raw = rafter_json_member(tables, "Raw"),
                                  *metric = rafter_json_member(tables, "Metric");
             if (raw == NULL && metric == NULL)
