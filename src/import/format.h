@@ -21,6 +21,9 @@ struct RafterFormat {
     /* The tool writes numbers in its user's locale, so nothing is assumed of "1.234". */
     gboolean follows_locale;
 
+    /* The tool ends every line, and nothing else marks the end of its report; so an unended line gets a warning. */
+    gboolean ends_lines;
+
     /* The names that the tool gives its files, ended by NULL; or NULL. A folder stands for those in or below it.
      * A * in a name stands for any text. */
     const char *const *file_names;

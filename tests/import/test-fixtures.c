@@ -68,6 +68,22 @@ static void test_saved_otherwise(gconstpointer path)
     }
 }
 
+static void test_cut_inside_a_line(void)
+{
+    g_autofree char *path = test_fixture_path("ncu/h200-metrics-before.csv");
+    g_autoptr(GString) text = read_text(path);
+    g_autoptr(GRand) random = g_rand_new_with_seed(6);
+
+    for (int i = 0; i < 100; i++) {
+        gsize length = g_rand_int_range(random, 1, (gint32)text->len);
+        if (strchr("\"\n", text->str[length - 1]) != NULL)
+            continue;
+
+        g_autofree char *found = describe(g_bytes_new(text->str, length));
+        g_assert_true(g_str_equal(found, "refused") || strstr(found, "last-line-unended") != NULL);
+    }
+}
+
 static void test_every_format_has_one(void)
 {
     g_autoptr(GPtrArray) paths = test_list_fixtures();
@@ -96,6 +112,7 @@ int main(int argc, char **argv)
 
         g_test_add_data_func(name, path, test_saved_otherwise);
     }
+    g_test_add_func("/fixtures/cut-inside-a-line", test_cut_inside_a_line);
     g_test_add_func("/fixtures/every-format-has-one", test_every_format_has_one);
     return g_test_run();
 }

@@ -243,4 +243,5 @@ const RafterFormat rafter_format_ncu = {
     .recognise = recognise,
     .read_together = read_together,
     .follows_locale = TRUE,
+    .ends_lines = TRUE,
 };

@@ -442,4 +442,5 @@ const RafterFormat rafter_format_nvprof = {
     .title = "nvprof",
     .recognise = recognise_nvprof,
     .read_together = read_nvprof,
+    .ends_lines = TRUE,
 };

@@ -449,4 +449,5 @@ const RafterFormat rafter_format_perf_stat = {
     .title = "perf stat",
     .recognise = recognise,
     .read = read_reports,
+    .ends_lines = TRUE,
 };
