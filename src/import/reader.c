@@ -119,7 +119,7 @@ gboolean rafter_reader_finish(RafterReader *reader, GPtrArray *readings, GError 
         return FALSE;
     }
 
-    if (state->format->ends_lines && !rafter_slice_ends(reader->text, "\n") && !rafter_slice_ends(reader->text, "\""))
+    if (state->format->ends_lines && !rafter_slice_ends(reader->text, "\n"))
         rafter_reader_warn(reader, "last-line-unended",
                            N_("The file ends inside a line. If it was cut short, its figures are incomplete."));
     reader->profile = NULL;

@@ -76,7 +76,7 @@ static void test_cut_inside_a_line(void)
 
     for (int i = 0; i < 100; i++) {
         gsize length = g_rand_int_range(random, 1, (gint32)text->len);
-        if (strchr("\"\n", text->str[length - 1]) != NULL)
+        if (text->str[length - 1] == '\n')
             continue;
 
         g_autofree char *found = describe(g_bytes_new(text->str, length));
