@@ -96,9 +96,10 @@ void rafter_reader_start_run(RafterReader *reader)
 
 void rafter_reader_advise(RafterReader *reader, RafterNeed need, const char *command)
 {
-    g_autofree char *earlier = reader->state->advice[need];
+    char *valid = command != NULL ? g_utf8_make_valid(command, -1) : NULL;
 
-    reader->state->advice[need] = command != NULL ? g_utf8_make_valid(command, -1) : NULL;
+    g_free(reader->state->advice[need]);
+    reader->state->advice[need] = valid;
 }
 
 /* "1: CUDA; 2: OpenCL" */
