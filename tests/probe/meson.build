@@ -7,7 +7,7 @@ endforeach
 # The parts of the command that `probe` and `record` share.
 foreach name, suite : {'machine-cache': 'system', 'progress': 'unit'}
   sources = files('test-@0@.c'.format(name), '../../src/cli/@0@.c'.format(name), '../../src/cli/common.c')
-  test('probe-' + name, executable('test-' + name, sources, dependencies: [probe_dep, support_dep]),
+  test('probe-' + name, executable('test-' + name, sources, dependencies: [import_dep, probe_dep, support_dep]),
     protocol: 'tap',
     env: test_environment,
     suite: suite,
