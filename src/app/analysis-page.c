@@ -18,7 +18,6 @@ struct _RafterAnalysisPage {
     RafterLoopTable *table;
 
     RafterViewState *state;
-    GSimpleActionGroup *actions;
     const RafterProfile *profile; /* Only to tell a new document from a new grouping. */
 };
 
@@ -31,7 +30,7 @@ RafterViewState *rafter_analysis_page_get_state(RafterAnalysisPage *self)
 
 GActionGroup *rafter_analysis_page_get_actions(RafterAnalysisPage *self)
 {
-    return G_ACTION_GROUP(self->actions);
+    return G_ACTION_GROUP(rafter_view_state_get_actions(self->state));
 }
 
 static void add_time(GString *text, const char *name, RafterFigure seconds)
@@ -97,8 +96,17 @@ static void on_group_by(GSimpleAction *action, GVariant *value, gpointer page)
 {
     gboolean by_function = g_str_equal(g_variant_get_string(value, NULL), "function");
     g_simple_action_set_state(action, value);
-    rafter_view_state_set_grouping(RAFTER_ANALYSIS_PAGE(page)->state,
-                                   by_function ? RAFTER_BY_FUNCTION : RAFTER_BY_LOOP);
+    RafterSettings *settings = rafter_settings_copy(rafter_view_state_get_settings(RAFTER_ANALYSIS_PAGE(page)->state));
+    settings->lens.grouping = by_function ? RAFTER_BY_FUNCTION : RAFTER_BY_LOOP;
+    rafter_view_state_take_settings(RAFTER_ANALYSIS_PAGE(page)->state, settings);
+}
+
+static void on_all_roofs(GSimpleAction *action, GVariant *value, gpointer page)
+{
+    RafterSettings *settings = rafter_settings_copy(rafter_view_state_get_settings(RAFTER_ANALYSIS_PAGE(page)->state));
+    settings->all_roofs = g_variant_get_boolean(value);
+    g_simple_action_set_state(action, value);
+    rafter_view_state_take_settings(RAFTER_ANALYSIS_PAGE(page)->state, settings);
 }
 
 static void add_actions(RafterAnalysisPage *self)
@@ -109,11 +117,9 @@ static void add_actions(RafterAnalysisPage *self)
         {"fit", on_fit},
         {"unselect", on_unselect},
         {"group-by", NULL, "s", "'loop'", on_group_by},
+        {"all-roofs", NULL, NULL, "false", on_all_roofs},
     };
-    g_autoptr(GPropertyAction) all_roofs = g_property_action_new("all-roofs", self->state, "all-roofs");
-    self->actions = g_simple_action_group_new();
-    g_action_map_add_action_entries(G_ACTION_MAP(self->actions), entries, G_N_ELEMENTS(entries), self);
-    g_action_map_add_action(G_ACTION_MAP(self->actions), G_ACTION(all_roofs));
+    g_action_map_add_action_entries(rafter_view_state_get_actions(self->state), entries, G_N_ELEMENTS(entries), self);
 }
 
 static gboolean rafter_analysis_page_grab_focus(GtkWidget *widget)
@@ -124,7 +130,6 @@ static gboolean rafter_analysis_page_grab_focus(GtkWidget *widget)
 static void rafter_analysis_page_dispose(GObject *object)
 {
     RafterAnalysisPage *self = RAFTER_ANALYSIS_PAGE(object);
-    g_clear_object(&self->actions);
     g_clear_object(&self->state);
     G_OBJECT_CLASS(rafter_analysis_page_parent_class)->dispose(object);
 }

@@ -63,7 +63,7 @@ static void on_view_changed(RafterChartView *self)
 static void choose_roofs(RafterChartView *self)
 {
     rafter_chart_choose_roofs(self->chart, rafter_view_state_get_selected(self->state),
-                              rafter_view_state_get_all_roofs(self->state));
+                              rafter_view_state_get_settings(self->state)->all_roofs);
     gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
@@ -104,7 +104,7 @@ void rafter_chart_view_watch(RafterChartView *self, RafterViewState *state)
     self->state = g_object_ref(state);
     g_signal_connect_object(state, "notify::analysis", G_CALLBACK(on_analysis_changed), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(state, "notify::selected", G_CALLBACK(on_selection_changed), self, G_CONNECT_SWAPPED);
-    g_signal_connect_object(state, "notify::all-roofs", G_CALLBACK(on_all_roofs_changed), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(state, "notify::settings", G_CALLBACK(on_all_roofs_changed), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(state, "notify::view", G_CALLBACK(on_view_changed), self, G_CONNECT_SWAPPED);
 }
 

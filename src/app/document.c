@@ -8,8 +8,8 @@
 struct _RafterDocument {
     GObject parent_instance;
     GPtrArray *files;
-    RafterProfile *profile;
-    RafterAnalysis *by_loop, *by_function;
+    RafterSettings *settings;
+    RafterStudy *study;
 };
 
 G_DEFINE_FINAL_TYPE(RafterDocument, rafter_document, G_TYPE_OBJECT)
@@ -18,9 +18,8 @@ G_DEFINE_QUARK(rafter_document_apart_error, rafter_document_apart_error)
 static void rafter_document_finalize(GObject *object)
 {
     RafterDocument *self = RAFTER_DOCUMENT(object);
-    g_clear_pointer(&self->by_loop, rafter_analysis_free);
-    g_clear_pointer(&self->by_function, rafter_analysis_free);
-    g_clear_pointer(&self->profile, rafter_profile_free);
+    g_clear_pointer(&self->study, rafter_study_unref);
+    g_clear_pointer(&self->settings, rafter_settings_free);
     g_clear_pointer(&self->files, g_ptr_array_unref);
     G_OBJECT_CLASS(rafter_document_parent_class)->finalize(object);
 }
@@ -73,7 +72,7 @@ static RafterProfile *import_files(const GPtrArray *files, GCancellable *cancell
 static void load_in_thread(GTask *task, gpointer source, gpointer files, GCancellable *cancellable)
 {
     GError *error = NULL;
-    RafterProfile *profile = import_files(files, cancellable, &error);
+    g_autoptr(RafterProfile) profile = import_files(files, cancellable, &error);
     if (!profile) {
         g_task_return_error(task, error);
         return;
@@ -81,9 +80,9 @@ static void load_in_thread(GTask *task, gpointer source, gpointer files, GCancel
 
     RafterDocument *self = g_object_new(RAFTER_TYPE_DOCUMENT, NULL);
     self->files = g_ptr_array_ref(files);
-    self->profile = profile;
-    self->by_loop = rafter_analysis_new(profile, RAFTER_BY_LOOP);
-    self->by_function = rafter_analysis_new(profile, RAFTER_BY_FUNCTION);
+    g_autoptr(GPtrArray) snapshots = g_steal_pointer(&profile->snapshots);
+    self->settings = profile->settings ? g_steal_pointer(&profile->settings) : rafter_settings_new();
+    self->study = rafter_study_new(profile, self->settings, snapshots);
     g_task_return_pointer(task, self, g_object_unref);
 }
 
@@ -107,10 +106,15 @@ const GPtrArray *rafter_document_get_files(RafterDocument *self)
 
 const RafterProfile *rafter_document_get_profile(RafterDocument *self)
 {
-    return self->profile;
+    return self->study->profile;
 }
 
-const RafterAnalysis *rafter_document_get_analysis(RafterDocument *self, RafterGrouping grouping)
+const RafterSettings *rafter_document_get_settings(RafterDocument *self)
 {
-    return grouping == RAFTER_BY_FUNCTION ? self->by_function : self->by_loop;
+    return self->settings;
+}
+
+RafterStudy *rafter_document_get_study(RafterDocument *self)
+{
+    return self->study;
 }

@@ -1,7 +1,7 @@
-/* Open files: their one profile and the analyses of it. It never changes. */
+/* A profile as it was opened or recorded, with its first study. It never changes. */
 #pragma once
 
-#include "model/analysis.h"
+#include "model/study.h"
 
 #include <gio/gio.h>
 
@@ -18,6 +18,7 @@ void rafter_document_load_async(GPtrArray *files, GCancellable *cancellable, GAs
 RafterDocument *rafter_document_load_finish(GAsyncResult *result, GError **error);
 
 /* The document owns what these return. */
-const GPtrArray *rafter_document_get_files(RafterDocument *self);
+const GPtrArray *rafter_document_get_files(RafterDocument *self); /* Empty if no file holds it. */
 const RafterProfile *rafter_document_get_profile(RafterDocument *self);
-const RafterAnalysis *rafter_document_get_analysis(RafterDocument *self, RafterGrouping grouping);
+const RafterSettings *rafter_document_get_settings(RafterDocument *self);
+RafterStudy *rafter_document_get_study(RafterDocument *self);

@@ -75,12 +75,12 @@ static void show_columns(RafterLoopTable *self, const GPtrArray *rows, gboolean 
 static void on_analysis_changed(RafterLoopTable *self)
 {
     const RafterAnalysis *analysis = rafter_view_state_get_analysis(self->state);
-    RafterDocument *document = rafter_view_state_get_document(self->state);
+    RafterStudy *study = rafter_view_state_get_study(self->state);
     RafterLevel level = rafter_dots_choose_level(analysis);
 
     g_autoptr(GPtrArray) rows = g_ptr_array_new_full(rafter_analysis_get_n_rows(analysis), g_object_unref);
     for (guint rank = 0; rank < rafter_analysis_get_n_rows(analysis); rank++)
-        g_ptr_array_add(rows, rafter_row_new(document, rafter_analysis_get_row(analysis, rank), level));
+        g_ptr_array_add(rows, rafter_row_new(study, rafter_analysis_get_row(analysis, rank), level));
     show_columns(self, rows, rafter_analysis_get_profile(analysis)->sources != NULL);
     g_list_store_splice(self->rows, 0, g_list_model_get_n_items(G_LIST_MODEL(self->rows)), rows->pdata, rows->len);
     gtk_widget_set_visible(GTK_WIDGET(self), rows->len > 0);

@@ -2,17 +2,17 @@
 
 struct _RafterRow {
     GObject parent_instance;
-    RafterDocument *document;
+    RafterStudy *study;
     const RafterVerdict *verdict;
     RafterLevel level;
 };
 
 G_DEFINE_FINAL_TYPE(RafterRow, rafter_row, G_TYPE_OBJECT)
 
-RafterRow *rafter_row_new(RafterDocument *document, const RafterVerdict *verdict, RafterLevel level)
+RafterRow *rafter_row_new(RafterStudy *study, const RafterVerdict *verdict, RafterLevel level)
 {
     RafterRow *self = g_object_new(RAFTER_TYPE_ROW, NULL);
-    self->document = g_object_ref(document);
+    self->study = rafter_study_ref(study);
     self->verdict = verdict;
     self->level = level;
     return self;
@@ -35,7 +35,7 @@ RafterFigure rafter_row_get_bytes(RafterRow *self)
 
 static void rafter_row_finalize(GObject *object)
 {
-    g_clear_object(&RAFTER_ROW(object)->document);
+    g_clear_pointer(&RAFTER_ROW(object)->study, rafter_study_unref);
     G_OBJECT_CLASS(rafter_row_parent_class)->finalize(object);
 }
 

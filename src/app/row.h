@@ -1,13 +1,15 @@
 /* A row of an analysis as an object, for list models. */
 #pragma once
 
-#include "app/document.h"
+#include "model/study.h"
+
+#include <glib-object.h>
 
 #define RAFTER_TYPE_ROW (rafter_row_get_type())
 G_DECLARE_FINAL_TYPE(RafterRow, rafter_row, RAFTER, ROW, GObject)
 
-/* Keeps the document, which owns the verdict, alive. `level` is that whose bytes the chart uses. */
-RafterRow *rafter_row_new(RafterDocument *document, const RafterVerdict *verdict, RafterLevel level);
+/* Keeps the study, which owns the verdict, alive. `level` is that whose bytes the chart uses. */
+RafterRow *rafter_row_new(RafterStudy *study, const RafterVerdict *verdict, RafterLevel level);
 
 const RafterVerdict *rafter_row_get_verdict(RafterRow *self);
 RafterFigure rafter_row_get_intensity(RafterRow *self);

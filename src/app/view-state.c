@@ -1,22 +1,41 @@
 #include "app/view-state.h"
 
+/* So many rows are analysed within a frame or two. */
+#define MOST_ROWS_ON_MAIN_THREAD 5000
+
+#define MOST_VIEWS 100
+
+typedef struct {
+    gboolean chosen; /* Else it is the fitted one. */
+    RafterView view;
+} Zoom;
+
 struct _RafterViewState {
     GObject parent_instance;
+    GSimpleActionGroup *actions;
     RafterDocument *document;
-    RafterGrouping grouping;
-    const RafterVerdict *selected;
-    gboolean all_roofs;
-    gboolean has_view;
-    RafterView view;
+    RafterStudy *study;
+    RafterSettings *settings;
+    GPtrArray *snapshots;
+    GCancellable *studying; /* NULL unless a worker is at it. */
+    gboolean modified;
+
+    GPtrArray *selection;
+    const RafterVerdict *spread;
+    GArray *zooms; /* Zoom; never empty. */
+    guint zoom;
 };
 
 G_DEFINE_FINAL_TYPE(RafterViewState, rafter_view_state, G_TYPE_OBJECT)
 
 enum {
-    PROP_ANALYSIS = 1,
+    PROP_DOCUMENT = 1,
+    PROP_ANALYSIS,
+    PROP_SETTINGS,
     PROP_SELECTED,
-    PROP_ALL_ROOFS,
+    PROP_SPREAD,
     PROP_VIEW,
+    PROP_MODIFIED,
     N_PROPS,
 };
 
@@ -32,15 +51,9 @@ RafterViewState *rafter_view_state_new(void)
     return g_object_new(RAFTER_TYPE_VIEW_STATE, NULL);
 }
 
-void rafter_view_state_set_document(RafterViewState *self, RafterDocument *document)
+GActionMap *rafter_view_state_get_actions(RafterViewState *self)
 {
-    rafter_view_state_select(self, NULL);
-    rafter_view_state_set_view(self, NULL);
-
-    RafterDocument *before = self->document;
-    self->document = g_object_ref(document);
-    notify(self, PROP_ANALYSIS);
-    g_clear_object(&before);
+    return G_ACTION_MAP(self->actions);
 }
 
 RafterDocument *rafter_view_state_get_document(RafterViewState *self)
@@ -48,121 +61,369 @@ RafterDocument *rafter_view_state_get_document(RafterViewState *self)
     return self->document;
 }
 
+RafterStudy *rafter_view_state_get_study(RafterViewState *self)
+{
+    return self->study;
+}
+
 const RafterAnalysis *rafter_view_state_get_analysis(RafterViewState *self)
 {
-    return self->document ? rafter_document_get_analysis(self->document, self->grouping) : NULL;
+    return self->study ? self->study->analysis : NULL;
+}
+
+gboolean rafter_view_state_get_modified(RafterViewState *self)
+{
+    return self->modified;
+}
+
+void rafter_view_state_set_modified(RafterViewState *self, gboolean modified)
+{
+    if (self->modified == modified)
+        return;
+    self->modified = modified;
+    notify(self, PROP_MODIFIED);
+}
+
+/* The selection */
+
+void rafter_view_state_select_many(RafterViewState *self, const GPtrArray *rows)
+{
+    if (rows->len == self->selection->len &&
+        (rows->len == 0 || memcmp(rows->pdata, self->selection->pdata, rows->len * sizeof(gpointer)) == 0))
+        return;
+    g_ptr_array_set_size(self->selection, 0);
+    g_ptr_array_extend(self->selection, (GPtrArray *)rows, NULL, NULL);
+    notify(self, PROP_SELECTED);
 }
 
 void rafter_view_state_select(RafterViewState *self, const RafterVerdict *row)
 {
-    if (self->selected == row)
-        return;
-    self->selected = row;
-    notify(self, PROP_SELECTED);
+    g_autoptr(GPtrArray) rows = g_ptr_array_new();
+    if (row)
+        g_ptr_array_add(rows, (gpointer)row);
+    rafter_view_state_select_many(self, rows);
 }
 
 const RafterVerdict *rafter_view_state_get_selected(RafterViewState *self)
 {
-    return self->selected;
+    return self->selection->len > 0 ? self->selection->pdata[0] : NULL;
 }
 
-gboolean rafter_view_state_get_all_roofs(RafterViewState *self)
+const GPtrArray *rafter_view_state_get_selection(RafterViewState *self)
 {
-    return self->all_roofs;
+    return self->selection;
+}
+
+void rafter_view_state_set_spread(RafterViewState *self, const RafterVerdict *row)
+{
+    if (self->spread == row)
+        return;
+    self->spread = row;
+    notify(self, PROP_SPREAD);
+}
+
+const RafterVerdict *rafter_view_state_get_spread(RafterViewState *self)
+{
+    return self->spread;
+}
+
+void rafter_view_state_flash(RafterViewState *self, const RafterVerdict *row)
+{
+    g_signal_emit_by_name(self, "flash", row);
+}
+
+void rafter_view_state_say(RafterViewState *self, const char *message)
+{
+    g_signal_emit_by_name(self, "message", message);
+}
+
+/* The zoom */
+
+const RafterView *rafter_view_state_get_view(RafterViewState *self)
+{
+    const Zoom *zoom = &g_array_index(self->zooms, Zoom, self->zoom);
+    return zoom->chosen ? &zoom->view : NULL;
+}
+
+static void put_view(RafterViewState *self, guint place, const RafterView *view)
+{
+    Zoom zoom = {.chosen = view != NULL};
+    if (view)
+        zoom.view = *view;
+    g_array_set_size(self->zooms, place);
+    g_array_append_val(self->zooms, zoom);
+    if (self->zooms->len > MOST_VIEWS)
+        g_array_remove_index(self->zooms, 0);
+    self->zoom = self->zooms->len - 1;
+    notify(self, PROP_VIEW);
 }
 
 void rafter_view_state_set_view(RafterViewState *self, const RafterView *view)
 {
-    self->has_view = view != NULL;
-    if (view)
-        self->view = *view;
+    const RafterView *present = rafter_view_state_get_view(self);
+    if (view && present ? !rafter_view_equal(view, present) : view != present)
+        put_view(self, self->zoom + 1, view);
+    else
+        notify(self, PROP_VIEW); /* What fits may have changed. */
+}
+
+void rafter_view_state_amend_view(RafterViewState *self, const RafterView *view)
+{
+    put_view(self, MAX(self->zoom, 1), view);
+}
+
+gboolean rafter_view_state_can_step_view(RafterViewState *self, int steps)
+{
+    return self->zoom + (guint)steps < self->zooms->len;
+}
+
+void rafter_view_state_step_view(RafterViewState *self, int steps)
+{
+    if (!rafter_view_state_can_step_view(self, steps))
+        return;
+    self->zoom += steps;
     notify(self, PROP_VIEW);
 }
 
-const RafterView *rafter_view_state_get_view(RafterViewState *self)
+/* The study */
+
+static char *key_of(const RafterLoop *loop, gboolean by_function)
 {
-    return self->has_view ? &self->view : NULL;
+    if (by_function && loop->function)
+        return g_strconcat(loop->function, "\n", loop->module, NULL);
+    return g_strconcat(loop->name, "\n", by_function ? NULL : loop->id, NULL);
 }
 
-/* The first row in the same function. */
-static const RafterVerdict *find_counterpart(const RafterAnalysis *analysis, const RafterLoop *loop)
+/* The same rows; across groupings, the first row of the same function. */
+static GPtrArray *find_counterparts(const GPtrArray *rows, const RafterAnalysis *before, const RafterAnalysis *after)
 {
-    for (guint rank = 0; loop->function && rank < rafter_analysis_get_n_rows(analysis); rank++) {
-        const RafterVerdict *row = rafter_analysis_get_row(analysis, rank);
-        if (g_strcmp0(row->loop->function, loop->function) == 0 && g_strcmp0(row->loop->module, loop->module) == 0)
-            return row;
+    gboolean regrouped = rafter_analysis_get_lens(before)->grouping != rafter_analysis_get_lens(after)->grouping;
+    g_autoptr(GHashTable) by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint rank = rows->len > 0 ? rafter_analysis_get_n_rows(after) : 0; rank > 0; rank--) {
+        const RafterVerdict *row = rafter_analysis_get_row(after, rank - 1);
+        g_hash_table_insert(by_key, key_of(row->loop, regrouped), (gpointer)row);
     }
-    return NULL;
+
+    GPtrArray *found = g_ptr_array_new();
+    for (guint i = 0; i < rows->len; i++) {
+        g_autofree char *key = key_of(((const RafterVerdict *)rows->pdata[i])->loop, regrouped);
+        gpointer counterpart = g_hash_table_lookup(by_key, key);
+        if (counterpart)
+            g_ptr_array_add(found, counterpart);
+        g_hash_table_remove(by_key, key);
+    }
+    return found;
 }
 
-void rafter_view_state_set_grouping(RafterViewState *self, RafterGrouping grouping)
+static void take_study(RafterViewState *self, RafterStudy *study)
 {
-    if (self->grouping == grouping)
-        return;
-    const RafterVerdict *selected = self->selected;
+    g_autoptr(GPtrArray) selection = find_counterparts(self->selection, self->study->analysis, study->analysis);
+    gboolean spreads = self->spread && self->spread == rafter_view_state_get_selected(self);
+    rafter_view_state_set_spread(self, NULL);
     rafter_view_state_select(self, NULL);
-    self->grouping = grouping;
+
+    RafterStudy *before = self->study;
+    self->study = study;
     notify(self, PROP_ANALYSIS);
-    if (selected)
-        rafter_view_state_select(self, find_counterpart(rafter_view_state_get_analysis(self), selected->loop));
+    rafter_study_unref(before);
+    rafter_view_state_select_many(self, selection);
+    if (spreads)
+        rafter_view_state_set_spread(self, rafter_view_state_get_selected(self));
 }
+
+typedef struct {
+    RafterProfile *profile;
+    RafterSettings *settings;
+    GPtrArray *snapshots;
+} Material;
+
+static void material_free(Material *material)
+{
+    rafter_profile_free(material->profile);
+    rafter_settings_free(material->settings);
+    g_ptr_array_unref(material->snapshots);
+    g_free(material);
+}
+
+static void study_in_thread(GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+    const Material *material = data;
+    g_task_return_pointer(task, rafter_study_new(material->profile, material->settings, material->snapshots),
+                          (GDestroyNotify)rafter_study_unref);
+}
+
+/* The task holds no reference: a state that goes away cancels it, and is then not touched. */
+static void on_studied(GObject *source, GAsyncResult *result, gpointer state)
+{
+    RafterStudy *study = g_task_propagate_pointer(G_TASK(result), NULL);
+    if (!study)
+        return;
+    g_clear_object(&RAFTER_VIEW_STATE(state)->studying);
+    take_study(state, study);
+}
+
+static void stop_studying(RafterViewState *self)
+{
+    g_cancellable_cancel(self->studying);
+    g_clear_object(&self->studying);
+}
+
+static void study_again(RafterViewState *self)
+{
+    stop_studying(self);
+    if (!self->study)
+        return;
+
+    guint rows = self->study->profile->loops->len;
+    for (guint i = 0; i < self->snapshots->len; i++)
+        rows += ((const RafterSnapshot *)self->snapshots->pdata[i])->profile->loops->len;
+    if (rows <= MOST_ROWS_ON_MAIN_THREAD) {
+        take_study(self, rafter_study_new(self->study->profile, self->settings, self->snapshots));
+        return;
+    }
+
+    Material *material = g_new(Material, 1);
+    *material = (Material){rafter_profile_ref(self->study->profile), rafter_settings_copy(self->settings),
+                           rafter_snapshots_copy(self->snapshots)};
+    self->studying = g_cancellable_new();
+    g_autoptr(GTask) task = g_task_new(NULL, self->studying, on_studied, self);
+    g_task_set_task_data(task, material, (GDestroyNotify)material_free);
+    g_task_run_in_thread(task, study_in_thread);
+}
+
+void rafter_view_state_set_document(RafterViewState *self, RafterDocument *document)
+{
+    stop_studying(self);
+    rafter_view_state_set_spread(self, NULL);
+    rafter_view_state_select(self, NULL);
+    put_view(self, 0, NULL);
+
+    RafterStudy *before = self->study;
+    self->study = rafter_study_ref(rafter_document_get_study(document));
+    g_set_object(&self->document, document);
+    rafter_settings_free(self->settings);
+    self->settings = rafter_settings_copy(rafter_document_get_settings(document));
+    g_ptr_array_unref(self->snapshots);
+    self->snapshots = rafter_snapshots_copy(self->study->snapshots);
+
+    notify(self, PROP_ANALYSIS);
+    notify(self, PROP_SETTINGS);
+    notify(self, PROP_DOCUMENT);
+    g_clear_pointer(&before, rafter_study_unref);
+    rafter_view_state_set_modified(self, rafter_document_get_files(document)->len == 0);
+}
+
+/* Settings and snapshots */
+
+const RafterSettings *rafter_view_state_get_settings(RafterViewState *self)
+{
+    return self->settings;
+}
+
+/* Whether `other` lacks a name or a pin that `settings` gives a row. */
+static gboolean has_other_notes(const RafterSettings *settings, const RafterSettings *other)
+{
+    GHashTableIter rows;
+    g_hash_table_iter_init(&rows, settings->rows);
+    for (gpointer value = NULL; g_hash_table_iter_next(&rows, NULL, &value);) {
+        const RafterRowSetting *row = value, *counterpart = g_hash_table_lookup(other->rows, row->id);
+        const RafterRowSetting *found = counterpart ? counterpart : &(const RafterRowSetting){0};
+        if (g_strcmp0(row->label, found->label) != 0 || row->pinned != found->pinned)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+void rafter_view_state_take_settings(RafterViewState *self, RafterSettings *settings)
+{
+    g_autoptr(RafterSettings) before = self->settings;
+    gboolean alike = rafter_settings_judge_alike(before, settings);
+    gboolean other_plane = before->lens.counting != settings->lens.counting || before->levels != settings->levels ||
+                           before->lens.precision != settings->lens.precision;
+
+    before->lens = settings->lens;
+    gboolean is_work = !rafter_settings_judge_alike(before, settings) || has_other_notes(before, settings) ||
+                       has_other_notes(settings, before);
+
+    self->settings = settings;
+    if (!alike)
+        study_again(self);
+    notify(self, PROP_SETTINGS);
+    if (other_plane)
+        rafter_view_state_set_view(self, NULL);
+    if (is_work && self->document)
+        rafter_view_state_set_modified(self, TRUE);
+}
+
+const GPtrArray *rafter_view_state_get_snapshots(RafterViewState *self)
+{
+    return self->snapshots;
+}
+
+void rafter_view_state_take_snapshots(RafterViewState *self, GPtrArray *snapshots)
+{
+    g_ptr_array_unref(self->snapshots);
+    self->snapshots = snapshots;
+    study_again(self);
+    rafter_view_state_set_modified(self, self->document != NULL);
+}
+
+/* The object */
 
 static void rafter_view_state_get_property(GObject *object, guint property, GValue *value, GParamSpec *spec)
 {
     RafterViewState *self = RAFTER_VIEW_STATE(object);
-    switch (property) {
-    case PROP_ANALYSIS:
-        g_value_set_pointer(value, (gpointer)rafter_view_state_get_analysis(self));
-        break;
-    case PROP_SELECTED:
-        g_value_set_pointer(value, (gpointer)self->selected);
-        break;
-    case PROP_ALL_ROOFS:
-        g_value_set_boolean(value, self->all_roofs);
-        break;
-    case PROP_VIEW:
-        g_value_set_pointer(value, (gpointer)rafter_view_state_get_view(self));
-        break;
-    default:
-        G_OBJECT_WARN_INVALID_PROPERTY_ID(object, property, spec);
-    }
-}
-
-static void rafter_view_state_set_property(GObject *object, guint property, const GValue *value, GParamSpec *spec)
-{
-    RafterViewState *self = RAFTER_VIEW_STATE(object);
-    switch (property) {
-    case PROP_ALL_ROOFS:
-        self->all_roofs = g_value_get_boolean(value);
-        break;
-    default:
-        G_OBJECT_WARN_INVALID_PROPERTY_ID(object, property, spec);
-    }
+    gconstpointer pointers[N_PROPS] = {
+        [PROP_DOCUMENT] = self->document, [PROP_ANALYSIS] = rafter_view_state_get_analysis(self),
+        [PROP_SETTINGS] = self->settings, [PROP_SELECTED] = rafter_view_state_get_selected(self),
+        [PROP_SPREAD] = self->spread,     [PROP_VIEW] = rafter_view_state_get_view(self),
+    };
+    if (property == PROP_MODIFIED)
+        g_value_set_boolean(value, self->modified);
+    else
+        g_value_set_pointer(value, (gpointer)pointers[property]);
 }
 
 static void rafter_view_state_finalize(GObject *object)
 {
-    g_clear_object(&RAFTER_VIEW_STATE(object)->document);
+    RafterViewState *self = RAFTER_VIEW_STATE(object);
+    stop_studying(self);
+    g_clear_object(&self->actions);
+    g_clear_object(&self->document);
+    g_clear_pointer(&self->study, rafter_study_unref);
+    rafter_settings_free(self->settings);
+    g_ptr_array_unref(self->snapshots);
+    g_ptr_array_unref(self->selection);
+    g_array_unref(self->zooms);
     G_OBJECT_CLASS(rafter_view_state_parent_class)->finalize(object);
 }
 
 static void rafter_view_state_class_init(RafterViewStateClass *class)
 {
-    const GParamFlags readable = G_PARAM_READABLE | G_PARAM_STATIC_STRINGS;
-    const GParamFlags writable = G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS;
+    static const char *const names[] = {NULL, "document", "analysis", "settings", "selected", "spread", "view"};
+    const GParamFlags flags = G_PARAM_READABLE | G_PARAM_STATIC_STRINGS;
 
     GObjectClass *object_class = G_OBJECT_CLASS(class);
     object_class->get_property = rafter_view_state_get_property;
-    object_class->set_property = rafter_view_state_set_property;
     object_class->finalize = rafter_view_state_finalize;
 
-    properties[PROP_ANALYSIS] = g_param_spec_pointer("analysis", NULL, NULL, readable);
-    properties[PROP_SELECTED] = g_param_spec_pointer("selected", NULL, NULL, readable);
-    properties[PROP_ALL_ROOFS] = g_param_spec_boolean("all-roofs", NULL, NULL, FALSE, writable);
-    properties[PROP_VIEW] = g_param_spec_pointer("view", NULL, NULL, readable);
+    for (guint property = PROP_DOCUMENT; property < PROP_MODIFIED; property++)
+        properties[property] = g_param_spec_pointer(names[property], NULL, NULL, flags);
+    properties[PROP_MODIFIED] = g_param_spec_boolean("modified", NULL, NULL, FALSE, flags);
     g_object_class_install_properties(object_class, N_PROPS, properties);
+
+    g_signal_new("flash", RAFTER_TYPE_VIEW_STATE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                 G_TYPE_POINTER);
+    g_signal_new("message", RAFTER_TYPE_VIEW_STATE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                 G_TYPE_STRING);
 }
 
 static void rafter_view_state_init(RafterViewState *self)
 {
+    self->actions = g_simple_action_group_new();
+    self->settings = rafter_settings_new();
+    self->snapshots = rafter_snapshots_copy(NULL);
+    self->selection = g_ptr_array_new();
+    self->zooms = g_array_new(FALSE, TRUE, sizeof(Zoom));
+    g_array_set_size(self->zooms, 1);
 }

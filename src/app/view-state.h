@@ -1,33 +1,79 @@
 /* How a window looks at its document. Every view changes this object and watches it; no view knows another.
  *
- * Properties, for notification and for actions: "analysis" (it follows the document and the grouping),
- * "selected", "all-roofs" and "view". */
+ * Properties, for notification:
+ *   "document"   another profile; "analysis" and "settings" are notified with it
+ *   "analysis"   a new study, for another document, lens, value of a roof or set of snapshots; all rows are new
+ *   "settings"   any change of them
+ *   "selected"   the selection, "spread" the row that has a dot for each level, "view" the zoom
+ *   "modified"   whether there is work that no file holds
+ *
+ * Signals: "flash" (const RafterVerdict *) draws the eye to a dot; "message" (const char *) is plain text for a toast.
+ */
 #pragma once
 
 #include "app/document.h"
 #include "chart/view.h"
+#include "model/study.h"
 
 #define RAFTER_TYPE_VIEW_STATE (rafter_view_state_get_type())
 G_DECLARE_FINAL_TYPE(RafterViewState, rafter_view_state, RAFTER, VIEW_STATE, GObject)
 
 RafterViewState *rafter_view_state_new(void);
 
-/* Clears the selection and fits the view. The analysis before lives until all views have been told. */
+/* Views add their actions here. The window offers them as "view.", so that their keys work wherever the focus is. */
+GActionMap *rafter_view_state_get_actions(RafterViewState *self);
+
+/* The document */
+
+/* Starts from its settings and snapshots, without a selection and in the fitted view. */
 void rafter_view_state_set_document(RafterViewState *self, RafterDocument *document);
 
-/* Both are NULL until there is a document. */
+/* All three are NULL until there is a document. The study before lives until all views have been told. */
 RafterDocument *rafter_view_state_get_document(RafterViewState *self);
+RafterStudy *rafter_view_state_get_study(RafterViewState *self);
 const RafterAnalysis *rafter_view_state_get_analysis(RafterViewState *self);
 
-/* The selection moves to a row of the same function. */
-void rafter_view_state_set_grouping(RafterViewState *self, RafterGrouping grouping);
+/* A document that no file holds, changed snapshots, and changed names, pins or values of roofs set it. */
+gboolean rafter_view_state_get_modified(RafterViewState *self);
+void rafter_view_state_set_modified(RafterViewState *self, gboolean modified);
 
-/* A row of the analysis, or NULL. */
+/* Settings and snapshots. To change them, change a copy and hand that over. A large profile is then analysed again on
+ * a worker thread, so for a while the study may be older than they are. */
+
+const RafterSettings *rafter_view_state_get_settings(RafterViewState *self);
+void rafter_view_state_take_settings(RafterViewState *self, RafterSettings *settings);
+
+/* RafterSnapshot, the oldest first; never NULL. */
+const GPtrArray *rafter_view_state_get_snapshots(RafterViewState *self);
+void rafter_view_state_take_snapshots(RafterViewState *self, GPtrArray *snapshots);
+
+/* The selection: rows of the analysis. It moves to their counterparts in a new analysis of the same document. */
+
+/* That row alone, or none. */
 void rafter_view_state_select(RafterViewState *self, const RafterVerdict *row);
+
+/* `rows` are const RafterVerdict *, of which the first leads. */
+void rafter_view_state_select_many(RafterViewState *self, const GPtrArray *rows);
+
+/* The leading row, or NULL; and all of them, never NULL. */
 const RafterVerdict *rafter_view_state_get_selected(RafterViewState *self);
+const GPtrArray *rafter_view_state_get_selection(RafterViewState *self);
 
-gboolean rafter_view_state_get_all_roofs(RafterViewState *self);
+/* NULL for none. */
+void rafter_view_state_set_spread(RafterViewState *self, const RafterVerdict *row);
+const RafterVerdict *rafter_view_state_get_spread(RafterViewState *self);
 
-/* NULL is the view that fits the data. */
+void rafter_view_state_flash(RafterViewState *self, const RafterVerdict *row);
+void rafter_view_state_say(RafterViewState *self, const char *message);
+
+/* The zoom. NULL is the view that fits the data. */
+
 void rafter_view_state_set_view(RafterViewState *self, const RafterView *view);
 const RafterView *rafter_view_state_get_view(RafterViewState *self);
+
+/* Goes on with the last change, as a drag or a turning wheel does, so that one undo takes back all of it. */
+void rafter_view_state_amend_view(RafterViewState *self, const RafterView *view);
+
+/* `steps` is -1 to undo and 1 to redo. */
+gboolean rafter_view_state_can_step_view(RafterViewState *self, int steps);
+void rafter_view_state_step_view(RafterViewState *self, int steps);

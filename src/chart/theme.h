@@ -1,19 +1,11 @@
 /* The chart's colours. */
 #pragma once
 
-#include "model/units.h"
+#include "model/settings.h"
 
 typedef struct {
     double red, green, blue, alpha;
 } RafterColour;
-
-/* Classes of a row's share of the time. */
-typedef enum {
-    RAFTER_WEIGHT_HEAVY,
-    RAFTER_WEIGHT_MEDIUM,
-    RAFTER_WEIGHT_LIGHT,
-    RAFTER_N_WEIGHTS,
-} RafterWeight;
 
 typedef enum {
     RAFTER_ZONE_MEMORY,

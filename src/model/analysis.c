@@ -7,6 +7,7 @@
 
 struct RafterAnalysis {
     const RafterProfile *profile;
+    RafterLens lens;
     GPtrArray *rows;              /* RafterLoop: the profile's, or their sums by function. */
     GHashTable *roofs_by_threads; /* What the verdicts point into. */
     GArray *verdicts;
@@ -113,6 +114,8 @@ static RafterVerdict judge(RafterAnalysis *analysis, const RafterLoop *loop, Raf
     const RafterRates *rates = loop->rates != NULL ? loop->rates : &(RafterRates){0};
     RafterVerdict verdict = {
         .loop = loop,
+        .counts = counts,
+        .operations = counts->flops,
         .flops_per_second = divide_or(counts->flops, counts->seconds, rates->flops_per_second),
         .time_share = rafter_figure_divide(counts->seconds, total_seconds),
         .trip_count = rafter_figure_divide(loop->iterations, loop->entries),
@@ -192,6 +195,7 @@ RafterAnalysis *rafter_analysis_new(const RafterProfile *profile, RafterGrouping
     RafterAnalysis *analysis = g_new0(RafterAnalysis, 1);
 
     analysis->profile = profile;
+    analysis->lens.grouping = grouping;
     analysis->rows =
         grouping == RAFTER_BY_FUNCTION ? rafter_group_by_function(profile->loops) : g_ptr_array_ref(profile->loops);
     analysis->roofs_by_threads = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
@@ -208,6 +212,30 @@ RafterAnalysis *rafter_analysis_new(const RafterProfile *profile, RafterGrouping
     }
     g_array_sort(analysis->verdicts, compare_verdicts);
     return analysis;
+}
+
+RafterAnalysis *rafter_analysis_new_with(const RafterProfile *profile, const RafterSettings *settings)
+{
+    return rafter_analysis_new(profile, settings->lens.grouping);
+}
+
+const RafterLens *rafter_analysis_get_lens(const RafterAnalysis *analysis)
+{
+    return &analysis->lens;
+}
+
+const RafterMachine *rafter_analysis_get_machine(const RafterAnalysis *analysis)
+{
+    return analysis->profile->machine;
+}
+
+const char *rafter_lens_unit(const RafterLens *lens)
+{
+    static const char *const units[RAFTER_N_COUNTINGS] = {N_("FLOP"), N_("INTOP"), N_("OP")};
+
+    if (lens->precision != RAFTER_PRECISION_UNKNOWN)
+        return units[rafter_precision_is_integer(lens->precision) ? RAFTER_COUNT_INTEGER : RAFTER_COUNT_FLOAT];
+    return units[lens->counting];
 }
 
 void rafter_analysis_free(RafterAnalysis *analysis)

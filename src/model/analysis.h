@@ -1,7 +1,7 @@
 /* What limits a loop, and what reaching its roof could gain. docs/definitions.md has the rules. */
 #pragma once
 
-#include "model/profile.h"
+#include "model/settings.h"
 
 /* With fewer samples than this, a time is uncertain by more than a fifth. */
 #define RAFTER_FEW_SAMPLES 25
@@ -13,13 +13,10 @@ typedef enum {
     RAFTER_BOUND_COMPUTE,
 } RafterBound;
 
-typedef enum {
-    RAFTER_BY_LOOP,
-    RAFTER_BY_FUNCTION,
-} RafterGrouping;
-
 typedef struct {
     const RafterLoop *loop;
+    const RafterCounts *counts; /* The loop's own, or its totals where the lens asks for them and it has them. */
+    RafterFigure operations;    /* Those that the lens counts. Below, "FLOPs" stands for these. */
 
     RafterFigure flops_per_second;
     RafterFigure intensity[RAFTER_N_LEVELS]; /* FLOPs a byte. */
@@ -44,10 +41,25 @@ typedef struct RafterAnalysis RafterAnalysis;
 
 /* The profile must outlive the analysis, unchanged. The analysis owns all that its functions return. */
 RafterAnalysis *rafter_analysis_new(const RafterProfile *profile, RafterGrouping grouping);
+
+/* The same through the settings' lens, and with the user's values of roofs. The settings need not outlive it. */
+RafterAnalysis *rafter_analysis_new_with(const RafterProfile *profile, const RafterSettings *settings);
 void rafter_analysis_free(RafterAnalysis *analysis);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RafterAnalysis, rafter_analysis_free)
 
 const RafterProfile *rafter_analysis_get_profile(const RafterAnalysis *analysis);
+
+const RafterLens *rafter_analysis_get_lens(const RafterAnalysis *analysis);
+
+/* The machine whose roofs judge the rows: the profile's, for the lens's sockets and with the user's values and roofs,
+ * which are declared. Roofs keep their own names. */
+const RafterMachine *rafter_analysis_get_machine(const RafterAnalysis *analysis);
+
+/* The verdict on all rows together, or on the whole program's row; NULL without rows. It is not one of the rows. */
+const RafterVerdict *rafter_analysis_get_program(const RafterAnalysis *analysis);
+
+/* What one counted operation is called, marked with N_(): "FLOP", "INTOP" or "OP". */
+const char *rafter_lens_unit(const RafterLens *lens);
 
 /* Every row, plotted or not, ranked by seconds saved, then by seconds, then by instructions. */
 guint rafter_analysis_get_n_rows(const RafterAnalysis *analysis);

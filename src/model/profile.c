@@ -1,5 +1,7 @@
 #include "model/profile.h"
 
+#include "model/settings.h"
+
 RafterRun *rafter_run_new(void)
 {
     return g_new0(RafterRun, 1);
@@ -18,24 +20,36 @@ void rafter_run_free(RafterRun *run)
 
 RafterProfile *rafter_profile_new(void)
 {
-    RafterProfile *profile = g_new0(RafterProfile, 1);
+    RafterProfile *profile = g_atomic_rc_box_new0(RafterProfile);
 
     profile->machine = rafter_machine_new();
     profile->loops = g_ptr_array_new_with_free_func((GDestroyNotify)rafter_loop_free);
     return profile;
 }
 
-void rafter_profile_free(RafterProfile *profile)
+RafterProfile *rafter_profile_ref(RafterProfile *profile)
 {
-    if (profile == NULL)
-        return;
+    return g_atomic_rc_box_acquire(profile);
+}
+
+static void profile_clear(gpointer data)
+{
+    RafterProfile *profile = data;
+
+    rafter_settings_free(profile->settings);
+    g_clear_pointer(&profile->snapshots, g_ptr_array_unref);
     rafter_machine_free(profile->machine);
     rafter_run_free(profile->run);
     g_free(profile->program);
     g_clear_pointer(&profile->sources, g_array_unref);
     g_ptr_array_unref(profile->loops);
     g_clear_pointer(&profile->warnings, g_ptr_array_unref);
-    g_free(profile);
+}
+
+void rafter_profile_free(RafterProfile *profile)
+{
+    if (profile != NULL)
+        g_atomic_rc_box_release_full(profile, profile_clear);
 }
 
 static void source_clear(gpointer data)

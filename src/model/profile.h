@@ -27,6 +27,8 @@ typedef struct {
     char *title;  /* English: "Nsight Compute". */
 } RafterSource;
 
+typedef struct RafterSettings RafterSettings;
+
 typedef struct {
     RafterMachine *machine; /* Never NULL; may have no roofs. */
     RafterRun *run;         /* NULL unless recorded. */
@@ -34,12 +36,17 @@ typedef struct {
     GArray *sources;        /* RafterSource, or NULL. */
     GPtrArray *loops;       /* RafterLoop, owned; never NULL. */
     GPtrArray *warnings;    /* RafterWarning, or NULL. */
+
+    RafterSettings *settings; /* That it was saved with, or NULL. */
+    GPtrArray *snapshots;     /* RafterSnapshot, owned, the oldest first; or NULL. */
 } RafterProfile;
 
 RafterRun *rafter_run_new(void);
 void rafter_run_free(RafterRun *run);
 
+/* A profile that has several references must not change. Freeing drops one. */
 RafterProfile *rafter_profile_new(void);
+RafterProfile *rafter_profile_ref(RafterProfile *profile);
 void rafter_profile_free(RafterProfile *profile);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RafterProfile, rafter_profile_free)
 
