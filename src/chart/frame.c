@@ -47,6 +47,22 @@ RafterPoint rafter_frame_project(const RafterFrame *frame, RafterPoint decades)
     return rafter_view_project(&frame->view, frame->plot, decades);
 }
 
+GPtrArray *rafter_frame_rows_in(const RafterFrame *frame, RafterRect rect)
+{
+    RafterRect upright = {MIN(rect.left, rect.right), MIN(rect.top, rect.bottom), MAX(rect.left, rect.right),
+                          MAX(rect.top, rect.bottom)};
+    GPtrArray *rows = g_ptr_array_new();
+    const RafterDot *last = NULL;
+    for (guint i = 0; i < frame->marks->len; i++) {
+        const RafterMark *mark = &g_array_index(frame->marks, RafterMark, i);
+        if (mark->dot == last || !rafter_rect_contains(upright, mark->centre))
+            continue;
+        last = mark->dot;
+        g_ptr_array_add(rows, (gpointer)last->verdict);
+    }
+    return rows;
+}
+
 RafterBox rafter_frame_measure_label(const RafterFrame *frame, RafterFont font, const char *text)
 {
     return (RafterBox){.width = rafter_fonts_width(frame->fonts, font, text) + 2 * LABEL_PADDING,

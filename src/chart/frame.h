@@ -71,6 +71,9 @@ void rafter_frame_reset(RafterFrame *frame);
 
 RafterPoint rafter_frame_project(const RafterFrame *frame, RafterPoint decades);
 
+/* The verdicts of the rows that have a dot in this part of the surface: heaviest first, and each once. */
+GPtrArray *rafter_frame_rows_in(const RafterFrame *frame, RafterRect rect);
+
 /* A box for this text, with its padding, centred on the origin. */
 RafterBox rafter_frame_measure_label(const RafterFrame *frame, RafterFont font, const char *text);
 
