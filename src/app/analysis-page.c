@@ -1,21 +1,21 @@
 #include "app/analysis-page.h"
 
 #include "app/chart-input.h"
+#include "app/layout.h"
 #include "app/loop-table.h"
 #include "app/warning-bar.h"
-#include "model/text.h"
 
 #include <glib/gi18n-lib.h>
 
 struct _RafterAnalysisPage {
     GtkBox parent_instance;
     GtkWidget *grouping_buttons;
-    GtkLabel *times;
     GtkToggleButton *warnings_button;
     AdwButtonContent *warnings_count;
     RafterWarningBar *warning_bar;
     RafterChartView *chart_view;
     RafterLoopTable *table;
+    RafterSplit *table_split, *details_split;
 
     RafterViewState *state;
     const RafterProfile *profile; /* Only to tell a new document from a new grouping. */
@@ -31,25 +31,6 @@ RafterViewState *rafter_analysis_page_get_state(RafterAnalysisPage *self)
 GActionGroup *rafter_analysis_page_get_actions(RafterAnalysisPage *self)
 {
     return G_ACTION_GROUP(rafter_view_state_get_actions(self->state));
-}
-
-static void add_time(GString *text, const char *name, RafterFigure seconds)
-{
-    if (!rafter_figure_is_known(seconds))
-        return;
-    g_autofree char *value = rafter_text_figure(seconds, _("s"));
-    g_string_append_printf(text, "%s%s %s", text->len > 0 ? "  ·  " : "", name, value);
-}
-
-static void show_times(RafterAnalysisPage *self, const RafterProfile *profile)
-{
-    g_autoptr(GString) text = g_string_new(NULL);
-    const RafterRun *run = profile->run ? profile->run : &(const RafterRun){0};
-    add_time(text, _("Wall clock"), run->wall_seconds);
-    add_time(text, _("In the table"), rafter_profile_total(profile).seconds);
-    add_time(text, _("System (all threads)"), run->system_seconds);
-    add_time(text, _("Idle or waiting for a CPU"), run->idle_seconds);
-    gtk_label_set_text(self->times, text->str);
 }
 
 static void show_warnings(RafterAnalysisPage *self, const RafterProfile *profile)
@@ -68,7 +49,6 @@ static void on_analysis_changed(RafterAnalysisPage *self)
         return;
     self->profile = profile;
     gtk_widget_set_visible(self->grouping_buttons, profile->loops->len > 0);
-    show_times(self, profile);
     show_warnings(self, profile);
 }
 
@@ -124,7 +104,9 @@ static void add_actions(RafterAnalysisPage *self)
 
 static gboolean rafter_analysis_page_grab_focus(GtkWidget *widget)
 {
-    return gtk_widget_grab_focus(GTK_WIDGET(RAFTER_ANALYSIS_PAGE(widget)->chart_view));
+    RafterAnalysisPage *self = RAFTER_ANALYSIS_PAGE(widget);
+    GtkWidget *chart = GTK_WIDGET(self->chart_view);
+    return gtk_widget_grab_focus(gtk_widget_get_visible(chart) ? chart : GTK_WIDGET(self->table));
 }
 
 static void rafter_analysis_page_dispose(GObject *object)
@@ -142,15 +124,17 @@ static void rafter_analysis_page_class_init(RafterAnalysisPageClass *class)
 
     g_type_ensure(RAFTER_TYPE_CHART_VIEW);
     g_type_ensure(RAFTER_TYPE_LOOP_TABLE);
+    g_type_ensure(RAFTER_TYPE_SPLIT);
     g_type_ensure(RAFTER_TYPE_WARNING_BAR);
     gtk_widget_class_set_template_from_resource(widget_class, "/org/rafter/Rafter/analysis-page.ui");
     gtk_widget_class_bind_template_child(widget_class, RafterAnalysisPage, grouping_buttons);
-    gtk_widget_class_bind_template_child(widget_class, RafterAnalysisPage, times);
     gtk_widget_class_bind_template_child(widget_class, RafterAnalysisPage, warnings_button);
     gtk_widget_class_bind_template_child(widget_class, RafterAnalysisPage, warnings_count);
     gtk_widget_class_bind_template_child(widget_class, RafterAnalysisPage, warning_bar);
     gtk_widget_class_bind_template_child(widget_class, RafterAnalysisPage, chart_view);
     gtk_widget_class_bind_template_child(widget_class, RafterAnalysisPage, table);
+    gtk_widget_class_bind_template_child(widget_class, RafterAnalysisPage, table_split);
+    gtk_widget_class_bind_template_child(widget_class, RafterAnalysisPage, details_split);
 }
 
 static void rafter_analysis_page_init(RafterAnalysisPage *self)
@@ -159,6 +143,7 @@ static void rafter_analysis_page_init(RafterAnalysisPage *self)
     self->state = rafter_view_state_new();
     rafter_chart_view_watch(self->chart_view, self->state);
     rafter_loop_table_watch(self->table, self->state);
+    rafter_layout_watch(self->table_split, self->details_split, self->state);
     g_signal_connect_object(self->state, "notify::analysis", G_CALLBACK(on_analysis_changed), self, G_CONNECT_SWAPPED);
     add_actions(self);
 }

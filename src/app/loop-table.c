@@ -83,7 +83,6 @@ static void on_analysis_changed(RafterLoopTable *self)
         g_ptr_array_add(rows, rafter_row_new(study, rafter_analysis_get_row(analysis, rank), level));
     show_columns(self, rows, rafter_analysis_get_profile(analysis)->sources != NULL);
     g_list_store_splice(self->rows, 0, g_list_model_get_n_items(G_LIST_MODEL(self->rows)), rows->pdata, rows->len);
-    gtk_widget_set_visible(GTK_WIDGET(self), rows->len > 0);
     scroll_to(self, 0);
 }
 
