@@ -4,12 +4,14 @@
 #include "model/file.h"
 
 #include <gdk/x11/gdkx.h>
+#include <glib/gstdio.h>
 #include <math.h>
 
 #define PATIENCE_SECONDS 30
 
 static GtkApplication *application;
 static const char *reason_to_skip;
+static TestScratch *home; /* Of this process: GLib reads the XDG variables only once. */
 
 gint64 driver_deadline(void)
 {
@@ -24,8 +26,7 @@ void driver_step(gint64 deadline, const char *awaited)
         g_usleep(2000);
 }
 
-/* After a few frames, whatever was queued has been laid out and drawn. */
-static void settle(Driver *driver)
+void driver_settle(Driver *driver)
 {
     GdkFrameClock *clock = gtk_widget_get_frame_clock(GTK_WIDGET(driver->window));
     gint64 settled = gdk_frame_clock_get_frame_counter(clock) + 3;
@@ -69,21 +70,22 @@ static guint xid_of(Driver *driver)
 
 void driver_point(Driver *driver, gpointer widget, RafterPoint point)
 {
-    settle(driver);
+    driver_settle(driver);
+    GtkNative *native = gtk_widget_get_native(widget);
     double left = 0, top = 0;
-    graphene_point_t in_window = {0};
-    gtk_native_get_surface_transform(GTK_NATIVE(driver->window), &left, &top);
-    g_assert_true(gtk_widget_compute_point(widget, GTK_WIDGET(driver->window), &(graphene_point_t){point.x, point.y},
-                                           &in_window));
-    driver_xdotool("mousemove --window %u %ld %ld", xid_of(driver), lround(left + in_window.x),
-                   lround(top + in_window.y));
-    settle(driver);
+    graphene_point_t in_surface = {0};
+    gtk_native_get_surface_transform(native, &left, &top);
+    g_assert_true(
+        gtk_widget_compute_point(widget, GTK_WIDGET(native), &(graphene_point_t){point.x, point.y}, &in_surface));
+    driver_xdotool("mousemove --window %lu %ld %ld", gdk_x11_surface_get_xid(gtk_native_get_surface(native)),
+                   lround(left + in_surface.x), lround(top + in_surface.y));
+    driver_settle(driver);
 }
 
 void driver_click(Driver *driver, gpointer widget)
 {
     g_assert_nonnull(widget);
-    settle(driver);
+    driver_settle(driver);
     driver_point(driver, widget,
                  (RafterPoint){gtk_widget_get_width(widget) / 2.0, gtk_widget_get_height(widget) / 2.0});
     driver_xdotool("click 1");
@@ -105,6 +107,26 @@ GtkWidget *driver_find_type(gpointer root, GType type)
     while (widget && !G_TYPE_CHECK_INSTANCE_TYPE(widget, type))
         widget = next_widget(root, widget);
     return widget;
+}
+
+GtkWidget *driver_find_action(gpointer root, const char *action)
+{
+    for (GtkWidget *widget = root; widget; widget = next_widget(root, widget)) {
+        if (GTK_IS_ACTIONABLE(widget) && gtk_widget_get_mapped(widget) &&
+            g_strcmp0(gtk_actionable_get_action_name(GTK_ACTIONABLE(widget)), action) == 0)
+            return widget;
+    }
+    return NULL;
+}
+
+GtkWidget *driver_find_tooltip(gpointer root, const char *text)
+{
+    for (GtkWidget *widget = root; widget; widget = next_widget(root, widget)) {
+        const char *tooltip = gtk_widget_get_tooltip_text(widget);
+        if (tooltip && strstr(tooltip, text) && gtk_widget_get_mapped(widget))
+            return widget;
+    }
+    return NULL;
 }
 
 static GtkWidget *find_label_under(GtkWidget *root, const char *text)
@@ -131,6 +153,12 @@ GtkWidget *driver_find_label(gpointer root, const char *text)
     return label;
 }
 
+void driver_choose(Driver *driver, const char *text)
+{
+    driver_wait_for(driver_find_label(NULL, text));
+    driver_click(driver, driver_find_label(NULL, text));
+}
+
 const char *driver_save(Driver *driver, const char *name, RafterProfile *profile)
 {
     g_autoptr(GError) error = NULL;
@@ -151,7 +179,7 @@ void driver_show(Driver *driver, RafterProfile *profile)
 {
     driver_open(driver, driver_save(driver, "shown.rafter", profile));
     driver_wait_for(gtk_widget_get_mapped(GTK_WIDGET(driver->chart_view)));
-    settle(driver);
+    driver_settle(driver);
 }
 
 RafterChart *driver_chart(Driver *driver)
@@ -164,6 +192,30 @@ const RafterVerdict *driver_row(Driver *driver, const char *function)
     return analysis_find(rafter_view_state_get_analysis(driver->state), function);
 }
 
+static void forget_preferences(void)
+{
+    g_autofree char *path = g_build_filename(g_get_user_config_dir(), "rafter", NULL);
+    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+    for (const char *name = NULL; folder && (name = g_dir_read_name(folder));) {
+        g_autofree char *file = g_build_filename(path, name, NULL);
+        g_remove(file);
+    }
+}
+
+static void remove_home(void)
+{
+    test_scratch_free(home);
+}
+
+static void make_home(void)
+{
+    static const char *const variables[] = {"XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"};
+    home = test_scratch_new();
+    atexit(remove_home);
+    for (guint i = 0; i < G_N_ELEMENTS(variables); i++)
+        g_setenv(variables[i], test_scratch_file(home, variables[i]), TRUE);
+}
+
 static void run_test(gconstpointer test)
 {
     if (reason_to_skip) {
@@ -172,6 +224,7 @@ static void run_test(gconstpointer test)
     }
 
     g_autoptr(TestScratch) scratch = test_scratch_new();
+    forget_preferences();
     RafterWindow *window = rafter_window_new(application);
     Driver driver = {
         .scratch = scratch,
@@ -182,7 +235,7 @@ static void run_test(gconstpointer test)
     };
     g_object_add_weak_pointer(G_OBJECT(driver.state), (gpointer *)&driver.state);
     gtk_window_present(GTK_WINDOW(window));
-    settle(&driver);
+    driver_settle(&driver);
 
     /* There may be no window manager to give it the focus. */
     driver_xdotool("windowfocus --sync %u", xid_of(&driver));
@@ -213,6 +266,7 @@ void driver_init(int *argc, char ***argv)
         {"GTK_A11Y", "none"},
     };
     g_test_init(argc, argv, NULL);
+    make_home();
     for (guint i = 0; i < G_N_ELEMENTS(environment); i++)
         g_setenv(environment[i][0], environment[i][1], TRUE);
 

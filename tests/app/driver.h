@@ -16,7 +16,7 @@ typedef struct {
 
 typedef void (*DriverTest)(Driver *driver);
 
-/* The test gets an empty window, or is skipped if there is no display or no xdotool. */
+/* The test gets an empty window and no preferences, or is skipped if there is no display or no xdotool. */
 void driver_add_test(const char *path, DriverTest test);
 void driver_init(int *argc, char ***argv);
 
@@ -41,13 +41,23 @@ void driver_xdotool(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* Waits for a window of any process whose title matches, and gives it the focus. */
 void driver_await_window(const char *pattern);
 
-/* Moves the pointer to a point of a widget of the window. */
+/* After a few frames, whatever was queued has been laid out and drawn. */
+void driver_settle(Driver *driver);
+
+/* Moves the pointer to a point of a widget, in the window, a popover or a dialog. */
 void driver_point(Driver *driver, gpointer widget, RafterPoint point);
 void driver_click(Driver *driver, gpointer widget);
 
 /* The first shown label that holds this text under `root`, or in any window if that is NULL; NULL if there is none. */
 GtkWidget *driver_find_label(gpointer root, const char *text);
 GtkWidget *driver_find_type(gpointer root, GType type);
+
+/* The first shown widget under `root` with this action, or with this text in its tooltip; or NULL. */
+GtkWidget *driver_find_action(gpointer root, const char *action);
+GtkWidget *driver_find_tooltip(gpointer root, const char *text);
+
+/* Waits for a label with this text in any window, such as a menu's item, and clicks it. */
+void driver_choose(Driver *driver, const char *text);
 
 RafterChart *driver_chart(Driver *driver);
 const RafterVerdict *driver_row(Driver *driver, const char *function);
