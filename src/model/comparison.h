@@ -10,6 +10,7 @@ typedef struct {
     gboolean significant;                /* The difference is more than the noise. */
     const char *doubt;                   /* Why it is not, or cannot be told: English, marked with N_(). Else NULL. */
     gboolean by_hand;
+    gboolean blameless; /* The same build did the same work, or the row is too small to be timed reliably. */
 } RafterChange;
 
 typedef struct RafterComparison RafterComparison;
@@ -34,6 +35,9 @@ const GPtrArray *rafter_comparison_get_warnings(const RafterComparison *comparis
 /* The change between any two rows that are known to be the same code, such as those of two snapshots. */
 RafterChange rafter_change_between(const RafterAnalysis *before, const RafterVerdict *before_row,
                                    const RafterAnalysis *after, const RafterVerdict *after_row);
+
+/* Whether it is significant, not blameless, and takes more than this fraction longer: 0.05 for 5 %. */
+gboolean rafter_change_is_regression(const RafterChange *change, double fraction);
 
 /* For a person: "19.2× faster", "1.31× slower", "within the noise", "new", "gone". */
 char *rafter_change_describe(const RafterChange *change);

@@ -15,6 +15,7 @@ void rafter_run_free(RafterRun *run)
     g_free(run->directory);
     g_free(run->date);
     g_free(run->sampler);
+    g_free(run->build);
     g_free(run);
 }
 
@@ -112,5 +113,8 @@ RafterCounts rafter_profile_total(const RafterProfile *profile)
         if (!rafter_figure_is_known(figures[i]))
             figures[i] = ((const RafterFigure *)&of_parts)[i];
     }
+    /* From run to run the rows vary together, so their spreads do not give that of the sum. */
+    if (profile->run != NULL && rafter_figure_is_known(profile->run->rows_seconds))
+        total.seconds.spread = profile->run->rows_seconds.spread;
     return total;
 }

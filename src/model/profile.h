@@ -11,9 +11,12 @@ typedef struct {
     char *date;    /* ISO 8601 in UTC. */
     char *sampler; /* "perf" or "timer" */
     double sample_period_seconds;
+    char *build; /* A digest of the executables and libraries that ran, or NULL. */
     gboolean single_run;
+    guint repeats;   /* The timing runs whose means the times are, if there were several; else 0. */
     int exit_status; /* 128 + the signal, if one ended it. */
 
+    RafterFigure rows_seconds; /* With repeats: the sum of the rows' seconds, and how it varied. */
     RafterFigure wall_seconds;
     RafterFigure user_seconds, system_seconds; /* Summed over threads and processes. */
     RafterFigure idle_seconds;                 /* Wall time in which no thread ran, even for want of a CPU. */

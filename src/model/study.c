@@ -1,5 +1,37 @@
 #include "model/study.h"
 
+static void version_clear(gpointer data)
+{
+    RafterVersion *version = data;
+
+    rafter_comparison_free(version->comparison);
+    rafter_analysis_free(version->analysis);
+}
+
+/* The user's values of roofs are for the profile's machine, so a snapshot from another is judged by its own. */
+static RafterAnalysis *analyse(const RafterStudy *study, const RafterSnapshot *snapshot, const RafterSettings *settings)
+{
+    if (!rafter_machine_names_differ(study->profile->machine, snapshot->profile->machine))
+        return rafter_analysis_new_with(snapshot->profile, settings);
+
+    g_autoptr(RafterSettings) plain = rafter_settings_new();
+    plain->lens = settings->lens;
+    return rafter_analysis_new_with(snapshot->profile, plain);
+}
+
+static void add_versions(RafterStudy *study, const RafterSettings *settings)
+{
+    for (guint i = 0; i < study->snapshots->len; i++) {
+        const RafterSnapshot *snapshot = g_ptr_array_index(study->snapshots, i);
+        if (snapshot->hidden)
+            continue;
+
+        RafterVersion version = {snapshot, analyse(study, snapshot, settings)};
+        version.comparison = rafter_comparison_new(version.analysis, study->analysis, snapshot->pairs);
+        g_array_append_val(study->versions, version);
+    }
+}
+
 RafterStudy *rafter_study_new(RafterProfile *profile, const RafterSettings *settings, const GPtrArray *snapshots)
 {
     RafterStudy *study = g_atomic_rc_box_new0(RafterStudy);
@@ -8,6 +40,8 @@ RafterStudy *rafter_study_new(RafterProfile *profile, const RafterSettings *sett
     study->analysis = rafter_analysis_new_with(profile, settings);
     study->snapshots = rafter_snapshots_copy(snapshots);
     study->versions = g_array_new(FALSE, TRUE, sizeof(RafterVersion));
+    g_array_set_clear_func(study->versions, version_clear);
+    add_versions(study, settings);
     return study;
 }
 

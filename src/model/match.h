@@ -1,0 +1,12 @@
+/* Which rows of two builds are the same code. docs/comparing.md has the rules. */
+#pragma once
+
+#include "model/snapshot.h"
+
+typedef struct {
+    const RafterLoop *before, *after;
+    gboolean by_hand; /* Only then may `after` be NULL: the user says that the row has no counterpart. */
+} RafterMatch;
+
+/* Returns RafterMatch, with no row twice. The rows are RafterLoop, in any order; `pairs` are RafterPair, or NULL. */
+GArray *rafter_match_rows(const GPtrArray *before, const GPtrArray *after, const GArray *pairs);
