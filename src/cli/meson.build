@@ -10,8 +10,6 @@ rafter_cli = files(
   'probe.c',
   'progress.c',
   'record.c',
-  'report-csv.c',
-  'report-figures.c',
   'report-json.c',
   'report-layout.c',
   'report-machine.c',

@@ -1,8 +1,8 @@
 /* The report for programs. Figures are plain numbers; their origins and spreads stand beside them. */
 #include "cli/report.h"
 
-#include "cli/report-figures.h"
 #include "model/file.h"
+#include "model/report-figures.h"
 
 #define REPORT_VERSION 1
 

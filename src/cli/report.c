@@ -3,6 +3,7 @@
 
 #include "cli/common.h"
 #include "cli/import-options.h"
+#include "model/report-csv.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -12,10 +13,15 @@ typedef struct {
     gboolean holds_warnings;
 } Format;
 
+static void write_csv(const RafterReport *report, GString *text)
+{
+    rafter_report_csv(report->analysis, text);
+}
+
 static const Format formats[] = {
     {"text", rafter_report_text, TRUE},
     {"json", rafter_report_json, TRUE},
-    {"csv", rafter_report_csv, FALSE},
+    {"csv", write_csv, FALSE},
 };
 
 static const Format *find_format(const char *name)

@@ -11,4 +11,3 @@ typedef struct {
 
 void rafter_report_text(const RafterReport *report, GString *text);
 void rafter_report_json(const RafterReport *report, GString *text);
-void rafter_report_csv(const RafterReport *report, GString *text);

@@ -1,4 +1,4 @@
-#include "cli/report-figures.h"
+#include "model/report-figures.h"
 
 static void add_item(RafterReportFigures *figures, RafterReportFigure item)
 {
