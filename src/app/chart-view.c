@@ -62,8 +62,10 @@ static void on_view_changed(RafterChartView *self)
 
 static void choose_roofs(RafterChartView *self)
 {
-    rafter_chart_choose_roofs(self->chart, rafter_view_state_get_selected(self->state),
-                              rafter_view_state_get_settings(self->state)->all_roofs);
+    g_autoptr(GPtrArray) rows = g_ptr_array_new();
+    if (rafter_view_state_get_selected(self->state))
+        g_ptr_array_add(rows, (gpointer)rafter_view_state_get_selected(self->state));
+    rafter_chart_set_selection(self->chart, rows);
     gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
@@ -71,6 +73,7 @@ static void on_all_roofs_changed(RafterChartView *self)
 {
     if (!self->chart)
         return;
+    rafter_chart_set_settings(self->chart, rafter_view_state_get_settings(self->state));
     choose_roofs(self);
     on_view_changed(self);
 }

@@ -23,7 +23,7 @@ struct RafterChart {
 RafterChart *rafter_chart_new(const RafterAnalysis *analysis, const RafterChartStyle *style)
 {
     RafterChart *chart = g_new0(RafterChart, 1);
-    chart->scene = rafter_scene_new(analysis, rafter_dots_choose_level(analysis));
+    chart->scene = rafter_scene_new(analysis, NULL);
     rafter_frame_init(&chart->frame);
     chart->frame.scene = chart->scene;
     chart->frame.view = rafter_fit_scene(chart->scene);
@@ -60,19 +60,34 @@ void rafter_chart_set_view(RafterChart *chart, const RafterView *view)
     chart->arranged = FALSE;
 }
 
-void rafter_chart_set_level(RafterChart *chart, RafterLevel level)
+void rafter_chart_set_settings(RafterChart *chart, const RafterSettings *settings)
 {
-    RafterScene *before = chart->scene;
-    chart->frame.scene = chart->scene = rafter_scene_new(before->analysis, level);
-    chart->frame.view = rafter_fit_scene(chart->scene);
+    rafter_scene_set_settings(chart->scene, settings);
     chart->arranged = FALSE;
-    rafter_scene_free(before);
 }
 
-void rafter_chart_choose_roofs(RafterChart *chart, const RafterVerdict *selected, gboolean all_roofs)
+void rafter_chart_set_versions(RafterChart *chart, const GArray *versions)
 {
-    rafter_scene_choose_roofs(chart->scene, selected, all_roofs);
+    rafter_scene_set_versions(chart->scene, versions);
     chart->arranged = FALSE;
+}
+
+void rafter_chart_set_selection(RafterChart *chart, const GPtrArray *rows)
+{
+    rafter_scene_set_selection(chart->scene, rows);
+    chart->arranged = FALSE;
+}
+
+void rafter_chart_set_spread(RafterChart *chart, const RafterVerdict *row)
+{
+    rafter_scene_set_spread(chart->scene, row);
+    chart->arranged = FALSE;
+}
+
+void rafter_chart_set_flash(RafterChart *chart, const RafterVerdict *row, double progress)
+{
+    chart->frame.flashed = row;
+    chart->frame.flash_progress = progress;
 }
 
 gboolean rafter_chart_set_hovered(RafterChart *chart, const RafterVerdict *hovered)

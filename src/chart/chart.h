@@ -10,6 +10,7 @@ typedef struct {
     double font_size;        /* In the units of the surface. */
     gboolean dark;
     gboolean titled;
+    gboolean high_contrast;
 } RafterChartStyle;
 
 /* The analysis must outlive the chart, which starts with the fitted view. */
@@ -21,15 +22,25 @@ void rafter_chart_set_style(RafterChart *chart, const RafterChartStyle *style);
 void rafter_chart_set_size(RafterChart *chart, double width, double height);
 void rafter_chart_set_view(RafterChart *chart, const RafterView *view);
 
-/* Draws the dots with this level's bytes, without a selection and in the fitted view. */
-void rafter_chart_set_level(RafterChart *chart, RafterLevel level);
+/* Copies the settings, and keeps the view. Their lens and their values of roofs count only through the analysis. */
+void rafter_chart_set_settings(RafterChart *chart, const RafterSettings *settings);
 
-/* The selected row may be NULL, or have no dot. If it has one, the roofs are those for its threads. */
-void rafter_chart_choose_roofs(RafterChart *chart, const RafterVerdict *selected, gboolean all_roofs);
+/* RafterVersions to compare with, the oldest first, which must last until the next call; or NULL. */
+void rafter_chart_set_versions(RafterChart *chart, const GArray *versions);
+
+/* RafterVerdicts, or NULL. The first leads: if it has a dot, the roofs are those for its threads. */
+void rafter_chart_set_selection(RafterChart *chart, const GPtrArray *rows);
+
+/* Gives this row a dot for each level. NULL undoes it. */
+void rafter_chart_set_spread(RafterChart *chart, const RafterVerdict *row);
+
+/* `progress` runs from 0 to 1, and `row` may be NULL. It needs no new arrangement, so it suits an animation. */
+void rafter_chart_set_flash(RafterChart *chart, const RafterVerdict *row, double progress);
 
 /* Returns whether that changed the picture. */
 gboolean rafter_chart_set_hovered(RafterChart *chart, const RafterVerdict *hovered);
 
+/* The same for as long as the chart lives. */
 const RafterScene *rafter_chart_get_scene(const RafterChart *chart);
 
 /* Where everything lies. It holds until the chart is changed. */

@@ -149,10 +149,11 @@ GBytes *rafter_export_chart(const RafterAnalysis *analysis, const RafterExport *
 
     g_autoptr(RafterChart) chart =
         rafter_chart_new(analysis, &(RafterChartStyle){FONT_FAMILY, FONT_SIZE, .titled = TRUE});
-    if (export->has_level)
-        rafter_chart_set_level(chart, export->level);
+    g_autoptr(RafterSettings) settings = rafter_settings_new();
+    settings->levels = export->has_level ? 1U << export->level : 0;
+    settings->all_roofs = export->all_roofs;
+    rafter_chart_set_settings(chart, settings);
     rafter_chart_set_size(chart, export->width / shrinkage(export), export->height / shrinkage(export));
-    rafter_chart_choose_roofs(chart, NULL, export->all_roofs);
     RafterView view = rafter_fit_scene(rafter_chart_get_scene(chart));
     rafter_chart_set_view(chart, &view);
 

@@ -119,3 +119,17 @@ RafterView rafter_fit_selection(const RafterScene *scene, const RafterView *view
     }
     return rafter_view_clamp(&wider);
 }
+
+RafterView rafter_fit_spread(const RafterScene *scene)
+{
+    RafterView view = {no_range, no_range};
+    for (guint i = 0; i < scene->dots->len; i++) {
+        const RafterDot *dot = &g_array_index(scene->dots, RafterDot, i);
+        if (dot->verdict == scene->spread)
+            include_dot(&view, dot);
+    }
+    if (is_empty(view.x))
+        return rafter_fit_scene(scene);
+    include_roofs(&view, scene);
+    return rafter_view_clamp(&(RafterView){with_margins(view.x), with_margins(view.y)});
+}

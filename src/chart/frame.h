@@ -54,6 +54,8 @@ typedef struct {
     RafterView view;
     gboolean titled;              /* Names the program, as an export must. */
     const RafterVerdict *hovered; /* Or NULL. */
+    const RafterVerdict *flashed; /* Or NULL. */
+    double flash_progress;        /* From 0 to 1. */
 
     RafterRect bounds;
     RafterRect plot; /* Depends on neither the view nor the selection. */

@@ -15,6 +15,7 @@ typedef enum {
 typedef struct {
     RafterHitKind kind;
     const RafterVerdict *verdict; /* Of a dot; of an edge marker, the heaviest it points to. */
+    RafterLevel level;            /* Whose bytes that dot is drawn with. */
     guint count;                  /* The dots that an edge marker points to. */
     const RafterRoof *roof;       /* Of a ridge, the memory roof. */
 } RafterHit;

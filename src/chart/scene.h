@@ -2,10 +2,19 @@
 #pragma once
 
 #include "chart/shown-roofs.h"
+#include "model/study.h"
 
 typedef struct {
     const RafterAnalysis *analysis;
-    RafterLevel level;       /* Whose bytes the x axis uses. */
+    RafterSettings *settings;    /* Owned; never NULL. */
+    const GArray *versions;      /* RafterVersion, or NULL. */
+    GHashTable *selection;       /* A set of RafterVerdicts; never NULL. */
+    const RafterVerdict *leader; /* Of the selection, or NULL. */
+    const RafterVerdict *spread; /* The row that has a dot for each level, or NULL. */
+
+    RafterLevel usual_level; /* The one to draw with unless the settings name any. */
+    guint levels;            /* A bit for each level that dots are drawn with; never 0. */
+    RafterLevel level;       /* The one of those that leads. */
     GArray *dots;            /* RafterDot, heaviest first. */
     gboolean threads_differ; /* Some dots were run by other numbers of threads than the rest. */
     gboolean any_timed, any_timeless;
@@ -19,13 +28,16 @@ typedef struct {
     const RafterRoof *main_roof; /* The compute roof that ridges and zones refer to, or NULL. */
 } RafterScene;
 
-/* The analysis must outlive the scene. */
-RafterScene *rafter_scene_new(const RafterAnalysis *analysis, RafterLevel level);
+/* The analysis must outlive the scene. Without settings, it has the default ones. */
+RafterScene *rafter_scene_new(const RafterAnalysis *analysis, const RafterSettings *settings);
 void rafter_scene_free(RafterScene *scene);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RafterScene, rafter_scene_free)
 
-/* `selected` may be NULL, or a row without a dot. */
-void rafter_scene_choose_roofs(RafterScene *scene, const RafterVerdict *selected, gboolean all_roofs);
+/* As their namesakes in chart.h. Each ends the life of the scene's dots and roofs. */
+void rafter_scene_set_settings(RafterScene *scene, const RafterSettings *settings);
+void rafter_scene_set_versions(RafterScene *scene, const GArray *versions);
+void rafter_scene_set_selection(RafterScene *scene, const GPtrArray *rows);
+void rafter_scene_set_spread(RafterScene *scene, const RafterVerdict *row);
 
 /* The dot of a row, or NULL. */
 const RafterDot *rafter_scene_find_dot(const RafterScene *scene, const RafterVerdict *verdict);

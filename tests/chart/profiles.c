@@ -105,3 +105,17 @@ const char *__lsan_default_suppressions(void)
 {
     return "leak:libfontconfig.so\n";
 }
+
+void chart_select(RafterChart *chart, const RafterVerdict *row, gboolean all_roofs)
+{
+    g_autoptr(RafterSettings) settings = rafter_settings_copy(rafter_chart_get_scene(chart)->settings);
+    if (settings->all_roofs != all_roofs) {
+        settings->all_roofs = all_roofs;
+        rafter_chart_set_settings(chart, settings);
+    }
+
+    g_autoptr(GPtrArray) rows = g_ptr_array_new();
+    if (row)
+        g_ptr_array_add(rows, (gpointer)row);
+    rafter_chart_set_selection(chart, rows);
+}

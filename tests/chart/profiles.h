@@ -22,3 +22,6 @@ RafterChart *chart_of(const RafterAnalysis *analysis);
 
 /* The place of a row's dot, which may be out of view. */
 RafterPoint chart_locate(RafterChart *chart, const RafterVerdict *row);
+
+/* Selects the row, which may be NULL, and leaves the other settings as they are. */
+void chart_select(RafterChart *chart, const RafterVerdict *row, gboolean all_roofs);

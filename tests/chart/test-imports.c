@@ -45,7 +45,9 @@ static RafterLoop *add_kernel(RafterProfile *profile, const char *name, double s
 static void assert_roofs(const RafterProfile *profile, RafterLevel level, const char *expected)
 {
     g_autoptr(RafterAnalysis) analysis = rafter_analysis_new(profile, RAFTER_BY_LOOP);
-    g_autoptr(RafterScene) scene = rafter_scene_new(analysis, level);
+    g_autoptr(RafterSettings) settings = rafter_settings_new();
+    settings->levels = 1U << level;
+    g_autoptr(RafterScene) scene = rafter_scene_new(analysis, settings);
     g_autoptr(GString) names = g_string_new(NULL);
     for (guint i = 0; i < scene->roofs->len; i++)
         g_string_append_printf(names, "%s%s", i > 0 ? " " : "",

@@ -105,7 +105,7 @@ static void test_any_size_and_view(void)
         rafter_chart_set_size(chart, width, g_rand_int_range(random, 200, 1000));
 
         const RafterVerdict *selected = rafter_analysis_get_row(analysis, g_rand_int_range(random, 0, 38));
-        rafter_chart_choose_roofs(chart, selected, g_rand_boolean(random));
+        chart_select(chart, selected, g_rand_boolean(random));
         RafterView view = rafter_view_zoom(&rafter_chart_get_frame(chart)->view, (RafterPoint){-0.9, 9.5},
                                            pow(2, g_rand_double_range(random, -3, 4)));
         rafter_chart_set_view(chart, &view);

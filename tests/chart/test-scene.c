@@ -62,9 +62,9 @@ static void test_roofs_that_matter(void)
     make_scalar(profile_add_loop(profile, "light", 0.1, 1, 1e9));
     g_auto(Subject) solver = subject_of(profile);
     assert_roofs(&solver, "L1, L2, L3, DRAM, FP64 vector FMA");
-    rafter_chart_choose_roofs(solver.chart, analysis_find(solver.analysis, "light"), FALSE);
+    chart_select(solver.chart, analysis_find(solver.analysis, "light"), FALSE);
     assert_roofs(&solver, "L1*, L2, L3, DRAM, FP64 vector FMA*, FP64 scalar add*");
-    rafter_chart_choose_roofs(solver.chart, analysis_find(solver.analysis, "parse"), TRUE);
+    chart_select(solver.chart, analysis_find(solver.analysis, "parse"), TRUE);
     assert_roofs(&solver, "L1, L2, L3, DRAM, FP32 vector FMA, FP64 vector FMA, FP64 scalar add");
 
     profile = profile_of_solver();
@@ -93,7 +93,7 @@ static void test_other_thread_count(void)
     g_assert_false(rafter_scene_is_foreign(subject.scene, triad));
 
     RafterRect plot = rafter_chart_get_frame(subject.chart)->plot;
-    rafter_chart_choose_roofs(subject.chart, parallel->verdict, FALSE);
+    chart_select(subject.chart, parallel->verdict, FALSE);
     g_assert_cmpfloat(subject.scene->main_roof->value.value, ==, 160e9);
     g_assert_false(rafter_scene_is_foreign(subject.scene, parallel));
     g_assert_true(rafter_scene_is_foreign(subject.scene, triad));
@@ -117,7 +117,7 @@ static void test_first_view(void)
     g_assert_cmpint(hit.kind, ==, RAFTER_HIT_EDGE_MARKER);
     g_assert_true(hit.verdict == outlier->verdict);
 
-    rafter_chart_choose_roofs(subject.chart, outlier->verdict, FALSE);
+    chart_select(subject.chart, outlier->verdict, FALSE);
     RafterView wider = rafter_fit_selection(subject.scene, &frame->view, FALSE);
     g_assert_true(rafter_view_contains(&wider, outlier->decades));
 }
