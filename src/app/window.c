@@ -11,10 +11,12 @@
 struct _RafterWindow {
     AdwApplicationWindow parent_instance;
     AdwWindowTitle *title;
+    AdwToastOverlay *toasts;
     GtkStack *pages;
     AdwStatusPage *error_page;
     RafterAnalysisPage *analysis_page;
 
+    AdwToast *toast;
     GCancellable *loading; /* NULL unless a file is being read. */
     GPtrArray *files;      /* Those being read. */
 };
@@ -82,7 +84,7 @@ static void show_error(RafterWindow *self, const GError *error)
     g_autofree char *message = rafter_text_printable(error->message);
     if (rafter_view_state_get_document(rafter_window_get_state(self))) {
         gtk_stack_set_visible_child_name(self->pages, "analysis");
-        rafter_dialogs_show_error(GTK_WINDOW(self), adw_status_page_get_title(self->error_page), message);
+        rafter_dialogs_show_error(GTK_WIDGET(self), adw_status_page_get_title(self->error_page), message);
         return;
     }
     g_autofree char *markup = g_markup_escape_text(message, -1);
@@ -142,7 +144,7 @@ void rafter_window_open_together(RafterWindow *self, GFile *const *files, guint 
     rafter_document_load_async(self->files, self->loading, on_loaded, self);
 }
 
-static void on_files_chosen(GtkWindow *window, GFile *const *files, guint count)
+static void on_files_chosen(GtkWidget *window, GFile *const *files, guint count, gpointer data)
 {
     rafter_window_open_together(RAFTER_WINDOW(window), files, count);
 }
@@ -150,13 +152,29 @@ static void on_files_chosen(GtkWindow *window, GFile *const *files, guint count)
 static void on_open(GtkWidget *window, const char *action, GVariant *parameter)
 {
     RafterDocument *document = rafter_view_state_get_document(rafter_window_get_state(RAFTER_WINDOW(window)));
-    rafter_dialogs_choose_profile(GTK_WINDOW(window), document ? rafter_document_get_files(document)->pdata[0] : NULL,
-                                  on_files_chosen);
+    RafterChooser chooser = {.title = _("Open a Profile"),
+                             .near = document ? rafter_document_get_files(document)->pdata[0] : NULL,
+                             .filter_name = _("Rafter profiles"),
+                             .pattern = "*.rafter",
+                             .several = TRUE};
+    rafter_dialogs_choose_files(window, &chooser, on_files_chosen, NULL, NULL);
+}
+
+/* The newest message replaces the one before, which would else keep it waiting. */
+static void show_toast(RafterWindow *self, const char *message)
+{
+    if (self->toast)
+        adw_toast_dismiss(self->toast);
+    g_autofree char *printable = rafter_text_printable(message);
+    g_autofree char *markup = g_markup_escape_text(printable, -1);
+    g_set_weak_pointer(&self->toast, adw_toast_new(markup));
+    adw_toast_overlay_add_toast(self->toasts, self->toast);
 }
 
 static void rafter_window_dispose(GObject *object)
 {
     stop_loading(RAFTER_WINDOW(object));
+    g_clear_weak_pointer(&RAFTER_WINDOW(object)->toast);
     gtk_widget_insert_action_group(GTK_WIDGET(object), "view", NULL);
     G_OBJECT_CLASS(rafter_window_parent_class)->dispose(object);
 }
@@ -169,6 +187,7 @@ static void rafter_window_class_init(RafterWindowClass *class)
     g_type_ensure(RAFTER_TYPE_ANALYSIS_PAGE);
     gtk_widget_class_set_template_from_resource(widget_class, "/org/rafter/Rafter/window.ui");
     gtk_widget_class_bind_template_child(widget_class, RafterWindow, title);
+    gtk_widget_class_bind_template_child(widget_class, RafterWindow, toasts);
     gtk_widget_class_bind_template_child(widget_class, RafterWindow, pages);
     gtk_widget_class_bind_template_child(widget_class, RafterWindow, error_page);
     gtk_widget_class_bind_template_child(widget_class, RafterWindow, analysis_page);
@@ -178,5 +197,7 @@ static void rafter_window_class_init(RafterWindowClass *class)
 static void rafter_window_init(RafterWindow *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    RafterViewState *state = rafter_window_get_state(self);
+    g_signal_connect_object(state, "message", G_CALLBACK(show_toast), self, G_CONNECT_SWAPPED);
     gtk_widget_insert_action_group(GTK_WIDGET(self), "view", rafter_analysis_page_get_actions(self->analysis_page));
 }
