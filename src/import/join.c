@@ -4,6 +4,7 @@
 #include "import/join-loops.h"
 #include "import/join-row.h"
 #include "model/combine.h"
+#include "model/settings.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -353,12 +354,36 @@ static RafterProfile *list_sources(const GPtrArray *readings)
     return list;
 }
 
+/* A profile with nothing but what the user saved beside the figures: the settings and snapshots of the first file that
+ * has them, by preference one with a program. A machine file's snapshots are not versions of that program. */
+static RafterProfile *take_additions(const GPtrArray *readings)
+{
+    RafterProfile *additions = rafter_profile_new();
+    gboolean any_has_program = FALSE;
+
+    for (int wants_program = TRUE; wants_program >= FALSE; wants_program--) {
+        for (guint i = 0; i < readings->len; i++) {
+            RafterProfile *profile = READING(readings, i)->profile;
+            if (rafter_profile_has_program(profile) != wants_program)
+                continue;
+
+            any_has_program |= wants_program;
+            if (additions->settings == NULL)
+                additions->settings = g_steal_pointer(&profile->settings);
+            if (additions->snapshots == NULL && wants_program == any_has_program)
+                additions->snapshots = g_steal_pointer(&profile->snapshots);
+        }
+    }
+    return additions;
+}
+
 RafterProfile *rafter_join(GPtrArray *readings, gboolean wants_whole, GError **error)
 {
     if (readings->len == 1 && READING(readings, 0)->format == NULL && !wants_whole)
         return g_steal_pointer(&READING(readings, 0)->profile);
 
     g_autoptr(RafterProfile) sources = list_sources(readings);
+    g_autoptr(RafterProfile) additions = take_additions(readings);
     Pieces pieces = make_pieces(readings, wants_whole);
     g_autoptr(GPtrArray) names = pieces.names;
     g_autoptr(RafterMachine) own = copy_own_machine(pieces.profiles);
@@ -369,5 +394,9 @@ RafterProfile *rafter_join(GPtrArray *readings, gboolean wants_whole, GError **e
     keep_own_roofs(profile->machine, own);
     g_clear_pointer(&profile->sources, g_array_unref);
     profile->sources = g_steal_pointer(&sources->sources);
+    rafter_settings_free(profile->settings);
+    profile->settings = g_steal_pointer(&additions->settings);
+    g_clear_pointer(&profile->snapshots, g_ptr_array_unref);
+    profile->snapshots = g_steal_pointer(&additions->snapshots);
     return profile;
 }

@@ -1,5 +1,7 @@
 #include "model/file-layout.h"
 
+#include "model/snapshot.h"
+
 /* The start of a row, for a field that has the same name in the file. */
 #define MEMBER(Type, field, kind) #field, offsetof(Type, field), RAFTER_MEMBER_##kind
 
@@ -165,8 +167,11 @@ static const RafterMember run_members[] = {
     {MEMBER(RafterRun, date, STRING)},
     {MEMBER(RafterRun, sampler, STRING)},
     {MEMBER(RafterRun, sample_period_seconds, DOUBLE)},
+    {MEMBER(RafterRun, build, STRING)},
     {MEMBER(RafterRun, single_run, BOOLEAN)},
+    {MEMBER(RafterRun, repeats, UINT)},
     {MEMBER(RafterRun, exit_status, INT), .required = TRUE},
+    {MEMBER(RafterRun, rows_seconds, FIGURE)},
     {MEMBER(RafterRun, wall_seconds, FIGURE)},
     {MEMBER(RafterRun, user_seconds, FIGURE)},
     {MEMBER(RafterRun, system_seconds, FIGURE)},
@@ -333,6 +338,61 @@ static gpointer add_source(gpointer profile)
 
 static const RafterLayout source_layout = {source_members, sizeof(RafterSource), add_source};
 
+/* A snapshot's profile has no settings or snapshots of its own. */
+static const RafterMember earlier_profile_members[] = {
+    {MEMBER(RafterProfile, program, STRING)},
+    {MEMBER(RafterProfile, sources, VALUES), .layout = &source_layout},
+    {MEMBER(RafterProfile, machine, POINTER), .layout = &rafter_machine_layout},
+    {MEMBER(RafterProfile, run, POINTER), .layout = &run_layout},
+    {MEMBER(RafterProfile, warnings, OBJECTS), .layout = &profile_warning_layout},
+    {MEMBER(RafterProfile, loops, OBJECTS), .layout = &loop_layout},
+    {NULL},
+};
+
+static gpointer get_earlier_profile(gpointer snapshot)
+{
+    return ((RafterSnapshot *)snapshot)->profile;
+}
+
+static const RafterLayout earlier_profile_layout = {earlier_profile_members, sizeof(RafterProfile),
+                                                    get_earlier_profile};
+
+static const RafterMember pair_members[] = {
+    {MEMBER(RafterPair, before_id, STRING), .required = TRUE},
+    {MEMBER(RafterPair, after_id, STRING)},
+    {NULL},
+};
+
+static gpointer add_pair(gpointer snapshot)
+{
+    return append_zeroed(((RafterSnapshot *)snapshot)->pairs);
+}
+
+static const RafterLayout pair_layout = {pair_members, sizeof(RafterPair), add_pair};
+
+static const RafterMember snapshot_members[] = {
+    {MEMBER(RafterSnapshot, name, STRING), .required = TRUE},
+    {MEMBER(RafterSnapshot, hidden, BOOLEAN)},
+    {MEMBER(RafterSnapshot, shows_roofs, BOOLEAN)},
+    {MEMBER(RafterSnapshot, pairs, VALUES), .layout = &pair_layout},
+    {MEMBER(RafterSnapshot, profile, POINTER), .required = TRUE, .layout = &earlier_profile_layout},
+    {NULL},
+};
+
+static gpointer add_snapshot(gpointer parent)
+{
+    RafterProfile *profile = parent;
+    g_autoptr(RafterProfile) earlier = rafter_profile_new();
+    RafterSnapshot *snapshot = rafter_snapshot_new(NULL, earlier);
+
+    if (profile->snapshots == NULL)
+        profile->snapshots = rafter_snapshots_copy(NULL);
+    g_ptr_array_add(profile->snapshots, snapshot);
+    return snapshot;
+}
+
+static const RafterLayout snapshot_layout = {snapshot_members, sizeof(RafterSnapshot), add_snapshot};
+
 static const RafterMember profile_members[] = {
     {MEMBER(RafterProfile, program, STRING)},
     {MEMBER(RafterProfile, sources, VALUES), .layout = &source_layout},
@@ -340,6 +400,7 @@ static const RafterMember profile_members[] = {
     {MEMBER(RafterProfile, run, POINTER), .layout = &run_layout},
     {MEMBER(RafterProfile, warnings, OBJECTS), .layout = &profile_warning_layout},
     {MEMBER(RafterProfile, loops, OBJECTS), .layout = &loop_layout},
+    {MEMBER(RafterProfile, snapshots, OBJECTS), .layout = &snapshot_layout},
     {NULL},
 };
 

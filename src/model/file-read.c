@@ -3,6 +3,7 @@
 #include "model/error.h"
 #include "model/file-layout.h"
 #include "model/json-reader.h"
+#include "model/snapshot.h"
 #include "model/text.h"
 
 #include <glib/gi18n-lib.h>
@@ -227,7 +228,7 @@ static gboolean check_header(const char *text, gsize length, const char *name, G
     return FALSE;
 }
 
-static gboolean check_identifiers(const RafterProfile *profile, const char *name, GError **error)
+static gboolean check_identifiers(const RafterProfile *profile, const char *place, const char *name, GError **error)
 {
     g_autoptr(GHashTable) identifiers = g_hash_table_new(g_str_hash, g_str_equal);
 
@@ -235,13 +236,25 @@ static gboolean check_identifiers(const RafterProfile *profile, const char *name
         const RafterLoop *loop = g_ptr_array_index(profile->loops, i);
 
         if (loop->id != NULL && !g_hash_table_add(identifiers, loop->id)) {
-            g_autofree char *fault = g_strdup_printf(_("loops[%u] has the id of an earlier row"), i);
+            g_autofree char *fault = g_strdup_printf(_("%sloops[%u] has the id of an earlier row"), place, i);
 
             set_damaged(error, name, fault);
             return FALSE;
         }
     }
     return TRUE;
+}
+
+static gboolean check_all_identifiers(const RafterProfile *profile, const char *name, GError **error)
+{
+    for (guint i = 0; profile->snapshots != NULL && i < profile->snapshots->len; i++) {
+        const RafterSnapshot *snapshot = g_ptr_array_index(profile->snapshots, i);
+        g_autofree char *place = g_strdup_printf("snapshots[%u].profile.", i);
+
+        if (!check_identifiers(snapshot->profile, place, name, error))
+            return FALSE;
+    }
+    return check_identifiers(profile, "", name, error);
 }
 
 RafterProfile *rafter_profile_parse(const char *text, gsize length, const char *name, GCancellable *cancellable,
@@ -265,7 +278,7 @@ RafterProfile *rafter_profile_parse(const char *text, gsize length, const char *
 
     const char *fault = rafter_json_reader_get_fault(json);
     if (fault == NULL)
-        return check_identifiers(profile, name, error) ? g_steal_pointer(&profile) : NULL;
+        return check_all_identifiers(profile, name, error) ? g_steal_pointer(&profile) : NULL;
 
     if (reading.met_unknown_word)
         g_set_error(error, RAFTER_ERROR, RAFTER_ERROR_NEWER_FILE,
