@@ -17,10 +17,12 @@ enum {
     EXIT_NOT_FOUND = 127,
 };
 
+#define MOST_REPEATS 1000
+
 typedef struct {
     char *output, *machine, *sampler;
     gboolean single_run;
-    int progress_fd;
+    int repeats, progress_fd;
 } Options;
 
 static void options_clear(Options *options)
@@ -95,7 +97,7 @@ static gboolean parse_sampler(const char *name, RafterSamplerChoice *sampler)
 
 int rafter_command_record(int argc, char **argv)
 {
-    g_auto(Options) options = {.progress_fd = -1};
+    g_auto(Options) options = {.repeats = 1, .progress_fd = -1};
     const GOptionEntry entries[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options.output,
          N_("Write the profile to this file, not to profile.rafter"), N_("FILE")},
@@ -103,6 +105,8 @@ int rafter_command_record(int argc, char **argv)
          N_("Take the roofs from this file, not from this machine"), N_("FILE")},
         {"single-run", 0, 0, G_OPTION_ARG_NONE, &options.single_run,
          N_("Run the program only once, timing it while it is counted"), NULL},
+        {"repeat", 0, 0, G_OPTION_ARG_INT, &options.repeats,
+         N_("Time the program this many times, to learn how its times vary"), "N"},
         {"sampler", 0, 0, G_OPTION_ARG_STRING, &options.sampler,
          N_("Sample with this, not with perf where it is allowed and timers elsewhere"), "perf|timer"},
         {"progress-fd", 0, 0, G_OPTION_ARG_INT, &options.progress_fd,
@@ -118,7 +122,7 @@ int rafter_command_record(int argc, char **argv)
     /* Whatever follows the program's name is the program's, with or without the "--". */
     g_option_context_set_strict_posix(context, TRUE);
     g_auto(GStrv) command = rafter_cli_parse(context, argc, argv);
-    RafterRecordOptions recording = {.command = command, .single_run = options.single_run};
+    RafterRecordOptions recording = {.command = command, .single_run = options.single_run, .repeats = options.repeats};
 
     if (!command)
         return RAFTER_EXIT_USAGE;
@@ -126,6 +130,11 @@ int rafter_command_record(int argc, char **argv)
         return rafter_cli_usage_error(_("Name the program to record, as in “rafter record -- ./program input”."));
     if (!parse_sampler(options.sampler, &recording.sampler))
         return rafter_cli_usage_error(_("--sampler takes “perf” or “timer”, not “%s”."), options.sampler);
+    if (options.repeats < 1 || options.repeats > MOST_REPEATS)
+        return rafter_cli_usage_error(_("--repeat takes a number from 1 to %d, not %d."), MOST_REPEATS,
+                                      options.repeats);
+    if (options.repeats > 1 && options.single_run)
+        return rafter_cli_usage_error(_("--single-run runs the program once, so it cannot go with --repeat."));
     if (!rafter_progress_display_check_fd(options.progress_fd, &error))
         return rafter_cli_usage_error("%s", error->message);
     return run(&options, &recording);

@@ -1,6 +1,7 @@
 #include "record/assemble.h"
 
 #include "record/attribution.h"
+#include "record/repeats.h"
 #include "record/times.h"
 
 #include <glib/gi18n-lib.h>
@@ -213,6 +214,7 @@ static void describe_run(Assembler *self)
     RafterRun *run = self->profile->run;
     const double sampled = rafter_times_get_cpu_seconds(self->times);
 
+    g_free(run->sampler);
     run->sampler = g_strdup(timed->sampler);
     run->sample_period_seconds = get_period(timed);
     run->exit_status = timed->exit_status;
@@ -229,25 +231,54 @@ static void describe_run(Assembler *self)
 
     const double tolerance =
         accounting_error * (timed->user_seconds + timed->system_seconds) + accounting_error_seconds;
-    if (sampled < timed->user_seconds - tolerance)
+    if (sampled < timed->user_seconds - tolerance && !rafter_warnings_find(self->profile->warnings, "samples-missing"))
         add_warning(self, "samples-missing",
                     N_("Part of the program's user time was not sampled, so some times are too low. Very short-lived "
                        "threads and a flood of signals can both cause that."),
                     1 - sampled / timed->user_seconds);
 }
 
+/* Leaves the rows and the run with the times of this one run. */
+static void measure_run(Assembler *self, const RafterTrace *timed)
+{
+    RafterProfile *profile = self->profile;
+
+    g_clear_pointer(&self->times, rafter_times_free);
+    g_hash_table_remove_all(self->evidence);
+    self->timed = timed;
+    self->times = rafter_times_new(timed->samples, g_get_num_processors());
+
+    describe_run(self);
+    sort_timed_samples(self);
+    for (guint i = 0; i < profile->loops->len; i++)
+        measure_row(self, profile->loops->pdata[i], g_hash_table_lookup(self->evidence, profile->loops->pdata[i]));
+}
+
+void rafter_assemble_repeats(RafterProfile *profile, const RafterModules *modules, const GPtrArray *timed,
+                             const RafterTrace *counted)
+{
+    g_autoptr(RafterAttribution) attribution = rafter_attribution_new(modules, profile->loops);
+    g_autoptr(GHashTable) evidence = g_hash_table_new_full(NULL, NULL, NULL, free_evidence);
+    g_autoptr(RafterRepeats) repeats = rafter_repeats_new();
+    Assembler self = {profile, attribution, .counted = counted, .evidence = evidence};
+
+    for (guint i = 0; i < timed->len; i++) {
+        measure_run(&self, timed->pdata[i]);
+        if (timed->len > 1)
+            rafter_repeats_take_run(repeats, profile);
+    }
+    if (timed->len > 1)
+        rafter_repeats_set_means(repeats, profile);
+    if (counted)
+        check_runs(&self);
+    g_clear_pointer(&self.times, rafter_times_free);
+}
+
 void rafter_assemble(RafterProfile *profile, const RafterModules *modules, const RafterTrace *timed,
                      const RafterTrace *counted)
 {
-    g_autoptr(RafterAttribution) attribution = rafter_attribution_new(modules, profile->loops);
-    g_autoptr(RafterTimes) times = rafter_times_new(timed->samples, g_get_num_processors());
-    g_autoptr(GHashTable) evidence = g_hash_table_new_full(NULL, NULL, NULL, free_evidence);
-    Assembler self = {profile, attribution, times, timed, counted, evidence};
+    g_autoptr(GPtrArray) one = g_ptr_array_new();
 
-    describe_run(&self);
-    sort_timed_samples(&self);
-    for (guint i = 0; i < profile->loops->len; i++)
-        measure_row(&self, profile->loops->pdata[i], g_hash_table_lookup(evidence, profile->loops->pdata[i]));
-    if (counted)
-        check_runs(&self);
+    g_ptr_array_add(one, (gpointer)timed);
+    rafter_assemble_repeats(profile, modules, one, counted);
 }

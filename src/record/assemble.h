@@ -8,3 +8,7 @@
  * and the times to its `run`. */
 void rafter_assemble(RafterProfile *profile, const RafterModules *modules, const RafterTrace *timed,
                      const RafterTrace *counted);
+
+/* The same for one or more timed runs (RafterTrace), of which the times are the means. */
+void rafter_assemble_repeats(RafterProfile *profile, const RafterModules *modules, const GPtrArray *timed,
+                             const RafterTrace *counted);

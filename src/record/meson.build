@@ -1,6 +1,7 @@
 record_sources = files(
   'assemble.c',
   'attribution.c',
+  'build.c',
   'demangle.c',
   'edges.c',
   'flow-graph.c',
@@ -10,6 +11,7 @@ record_sources = files(
   'mappings.c',
   'module.c',
   'record.c',
+  'repeats.c',
   'rows.c',
   'sampler-perf.c',
   'sampler-timer.c',

@@ -1,6 +1,7 @@
 #include "record/record.h"
 
 #include "record/assemble.h"
+#include "record/build.h"
 #include "record/counter.h"
 #include "record/input.h"
 #include "record/launch.h"
@@ -64,6 +65,45 @@ static void warn(RafterProfile *profile, const char *code, const char *message, 
     rafter_warnings_add(&profile->warnings, code, message)->detail = g_strdup(detail);
 }
 
+static char *describe_timing(const RafterRecordOptions *options, guint number)
+{
+    if (options->repeats > 1)
+        return g_strdup_printf(_("Timing the program: run %u of %u"), number, options->repeats);
+    return g_strdup(_("Timing the program"));
+}
+
+/* Adds the further timing runs to the first. A run that did not end as that did timed other work, and is left out.
+ * Returns FALSE if the user interrupted one. */
+static gboolean repeat_timing(Recorder *self, GPtrArray *timed, RafterProfile *profile)
+{
+    const RafterTrace *first = timed->pdata[0];
+
+    self->expected_seconds = first->wall_seconds;
+    while (timed->len < self->options->repeats) {
+        g_autofree char *message = describe_timing(self->options, timed->len + 1);
+        g_autoptr(GError) error = NULL;
+
+        report(self, "timing", message, 0);
+        g_autoptr(RafterTrace) trace = rafter_input_check(self->input, &error) ? run(self, FALSE, TRUE, &error) : NULL;
+        if (trace && !trace->interrupted && trace->exit_status == first->exit_status) {
+            g_ptr_array_add(timed, g_steal_pointer(&trace));
+            continue;
+        }
+
+        g_autofree char *done = g_strdup_printf("%u/%u", timed->len, self->options->repeats);
+        if (!trace)
+            warn(profile, "fewer-repeats", N_("A timing run could not start, so there are fewer."), error->message);
+        else if (trace->interrupted)
+            warn(profile, "fewer-repeats", N_("A timing run was interrupted, so there are fewer."), done);
+        else
+            warn(profile, "fewer-repeats",
+                 N_("A timing run ended differently from the first, so the times are those of the runs before it."),
+                 done);
+        return !trace || !trace->interrupted;
+    }
+    return TRUE;
+}
+
 /* Returns NULL, with a warning in the profile, if the counts would not be those of the whole program. What the timing
  * run has measured is worth keeping even then. */
 static RafterTrace *run_again_counting(Recorder *self, const RafterTrace *timed, RafterProfile *profile)
@@ -98,7 +138,7 @@ static RafterRun *describe_command(const RafterRecordOptions *options)
     return description;
 }
 
-static void warn_of_timed_run(RafterProfile *profile, const RafterTrace *timed, gboolean can_count)
+static void warn_of_timed_run(RafterProfile *profile, const RafterTrace *timed, gboolean can_count, gboolean goes_on)
 {
     if (timed->interrupted)
         warn(profile, "partial", N_("The recording was interrupted, and covers the program up to that point."), NULL);
@@ -113,7 +153,7 @@ static void warn_of_timed_run(RafterProfile *profile, const RafterTrace *timed, 
         warn(profile, "single-run",
              N_("The times are those of the counting run (--single-run), which is slower than the program alone."),
              NULL);
-    else if (timed->interrupted)
+    else if (!goes_on)
         warn(profile, "times-only",
              N_("The program was not run again to count its work, so there are times only. With --single-run an "
                 "interrupted recording has counts too."),
@@ -129,25 +169,32 @@ RafterProfile *rafter_record(const RafterRecordOptions *options, GCancellable *c
                              gpointer user_data, GError **error)
 {
     const gboolean can_count = rafter_counter_is_available();
-    const gboolean single_run = can_count && options->single_run, two_runs = can_count && !single_run;
+    const gboolean single_run = can_count && options->single_run, counts_apart = can_count && !single_run;
+    const gboolean runs_again = counts_apart || (!single_run && options->repeats > 1);
     g_autoptr(RafterModules) modules = rafter_modules_new();
-    g_autoptr(RafterInput) input = two_runs ? rafter_input_new(error) : NULL;
+    g_autoptr(RafterInput) input = runs_again ? rafter_input_new(error) : NULL;
     g_autoptr(RafterProfile) profile = rafter_profile_new();
+    g_autoptr(GPtrArray) timed = g_ptr_array_new_with_free_func((GDestroyNotify)rafter_trace_free);
+    g_autofree char *message = describe_timing(options, 1);
     Recorder self = {options, cancellable, progress, user_data, modules, input};
 
-    if (two_runs && !input)
+    if (runs_again && !input)
         return NULL;
     profile->run = describe_command(options);
     profile->run->single_run = single_run;
 
-    report(&self, "timing", single_run ? _("Timing the program and counting its work") : _("Timing the program"), -1);
-    g_autoptr(RafterTrace) timed = run(&self, single_run, FALSE, error);
-    if (!timed)
+    report(&self, "timing", single_run ? _("Timing the program and counting its work") : message, -1);
+    RafterTrace *first = run(&self, single_run, FALSE, error);
+    if (!first)
         return NULL;
-    warn_of_timed_run(profile, timed, can_count);
+    g_ptr_array_add(timed, first);
 
-    g_autoptr(RafterTrace) counted = two_runs && !timed->interrupted ? run_again_counting(&self, timed, profile) : NULL;
+    const gboolean goes_on = !first->interrupted && (single_run || repeat_timing(&self, timed, profile));
+    warn_of_timed_run(profile, first, can_count, goes_on);
+
+    g_autoptr(RafterTrace) counted = counts_apart && goes_on ? run_again_counting(&self, first, profile) : NULL;
     report(&self, "attribution", _("Finding the loops"), -1);
-    rafter_assemble(profile, modules, timed, single_run ? timed : counted);
+    rafter_assemble_repeats(profile, modules, timed, single_run ? first : counted);
+    profile->run->build = rafter_build_digest(modules);
     return g_steal_pointer(&profile);
 }

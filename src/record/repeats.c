@@ -1,0 +1,126 @@
+#include "record/repeats.h"
+
+#include <math.h>
+
+/* The values that one figure had. */
+typedef struct {
+    double sum, squares;
+    double own_variances; /* The squares of their own spreads. */
+    RafterOrigin origin;
+} Series;
+
+typedef struct {
+    Series seconds, cpu_seconds;
+    double samples;
+    guint threads;
+    double most_samples; /* In one run, whose threads are taken. */
+} CountsSeries;
+
+struct RafterRepeats {
+    guint runs;
+    GHashTable *by_counts; /* From the RafterCounts of a row or a part to its CountsSeries, if it was ever sampled. */
+    Series rows, wall, user, system, idle;
+};
+
+RafterRepeats *rafter_repeats_new(void)
+{
+    RafterRepeats *repeats = g_new0(RafterRepeats, 1);
+
+    repeats->by_counts = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    return repeats;
+}
+
+void rafter_repeats_free(RafterRepeats *repeats)
+{
+    g_hash_table_unref(repeats->by_counts);
+    g_free(repeats);
+}
+
+static void take_figure(Series *series, RafterFigure *figure)
+{
+    series->sum += figure->value;
+    series->squares += figure->value * figure->value;
+    series->own_variances += figure->spread * figure->spread;
+    series->origin = figure->origin;
+    *figure = (RafterFigure){0};
+}
+
+/* A few runs can agree by luck, so the spread is no less than the sampling error of one. */
+static RafterFigure find_mean(const Series *series, guint runs)
+{
+    const double mean = series->sum / runs, variance = (series->squares - series->sum * mean) / (runs - 1);
+
+    return (RafterFigure){mean, sqrt(MAX(variance, series->own_variances / runs)), series->origin};
+}
+
+static void take_counts(RafterRepeats *self, RafterCounts *counts, guint threads)
+{
+    if (counts->samples.value <= 0)
+        return;
+
+    CountsSeries *series = g_hash_table_lookup(self->by_counts, counts);
+    if (!series) {
+        series = g_new0(CountsSeries, 1);
+        g_hash_table_insert(self->by_counts, counts, series);
+    }
+    take_figure(&series->seconds, &counts->seconds);
+    take_figure(&series->cpu_seconds, &counts->cpu_seconds);
+    series->samples += counts->samples.value;
+    if (counts->samples.value > series->most_samples) {
+        series->most_samples = counts->samples.value;
+        series->threads = threads;
+    }
+}
+
+void rafter_repeats_take_run(RafterRepeats *repeats, RafterProfile *profile)
+{
+    RafterFigure rows_seconds = rafter_figure_measured(0);
+
+    repeats->runs++;
+    for (guint i = 0; i < profile->loops->len; i++) {
+        RafterLoop *row = profile->loops->pdata[i];
+
+        rows_seconds.value += row->counts.seconds.value;
+        take_counts(repeats, &row->counts, row->threads);
+        for (guint j = 0; row->parts && j < row->parts->len; j++)
+            take_counts(repeats, &g_array_index(row->parts, RafterLoopPart, j).counts, 0);
+    }
+    take_figure(&repeats->rows, &rows_seconds);
+    take_figure(&repeats->wall, &profile->run->wall_seconds);
+    take_figure(&repeats->user, &profile->run->user_seconds);
+    take_figure(&repeats->system, &profile->run->system_seconds);
+    take_figure(&repeats->idle, &profile->run->idle_seconds);
+}
+
+/* Returns the number of threads. */
+static guint set_counts(const RafterRepeats *self, RafterCounts *counts)
+{
+    const CountsSeries *series = g_hash_table_lookup(self->by_counts, counts);
+
+    if (!series)
+        return 0;
+    counts->seconds = find_mean(&series->seconds, self->runs);
+    counts->cpu_seconds = find_mean(&series->cpu_seconds, self->runs);
+    counts->samples = rafter_figure_measured(series->samples);
+    return series->threads;
+}
+
+void rafter_repeats_set_means(const RafterRepeats *repeats, RafterProfile *profile)
+{
+    RafterRun *run = profile->run;
+
+    g_assert(repeats->runs > 1);
+    for (guint i = 0; i < profile->loops->len; i++) {
+        RafterLoop *row = profile->loops->pdata[i];
+
+        row->threads = set_counts(repeats, &row->counts);
+        for (guint j = 0; row->parts && j < row->parts->len; j++)
+            set_counts(repeats, &g_array_index(row->parts, RafterLoopPart, j).counts);
+    }
+    run->repeats = repeats->runs;
+    run->rows_seconds = find_mean(&repeats->rows, repeats->runs);
+    run->wall_seconds = find_mean(&repeats->wall, repeats->runs);
+    run->user_seconds = find_mean(&repeats->user, repeats->runs);
+    run->system_seconds = find_mean(&repeats->system, repeats->runs);
+    run->idle_seconds = find_mean(&repeats->idle, repeats->runs);
+}
