@@ -344,6 +344,7 @@ static const RafterMember earlier_profile_members[] = {
     {MEMBER(RafterProfile, sources, VALUES), .layout = &source_layout},
     {MEMBER(RafterProfile, machine, POINTER), .layout = &rafter_machine_layout},
     {MEMBER(RafterProfile, run, POINTER), .layout = &run_layout},
+    {MEMBER(RafterProfile, settings, SETTINGS)},
     {MEMBER(RafterProfile, warnings, OBJECTS), .layout = &profile_warning_layout},
     {MEMBER(RafterProfile, loops, OBJECTS), .layout = &loop_layout},
     {NULL},

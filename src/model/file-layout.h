@@ -10,20 +10,21 @@
 #define RAFTER_FILE_LARGEST_NUMBER 1e30
 
 typedef enum {
-    RAFTER_MEMBER_STRING,  /* char * */
-    RAFTER_MEMBER_STRINGS, /* GStrv */
-    RAFTER_MEMBER_BOOLEAN, /* gboolean */
-    RAFTER_MEMBER_INT,     /* int */
-    RAFTER_MEMBER_UINT,    /* guint */
-    RAFTER_MEMBER_SIZE,    /* guint64 */
-    RAFTER_MEMBER_ADDRESS, /* guint64, as hexadecimal text, since it may exceed 2^53 */
-    RAFTER_MEMBER_DOUBLE,  /* double */
-    RAFTER_MEMBER_WORD,    /* an enumeration, by its `words` */
-    RAFTER_MEMBER_FIGURE,  /* RafterFigure */
-    RAFTER_MEMBER_STRUCT,  /* a struct with this `layout`, in place */
-    RAFTER_MEMBER_POINTER, /* a pointer to one */
-    RAFTER_MEMBER_VALUES,  /* GArray of them */
-    RAFTER_MEMBER_OBJECTS, /* GPtrArray of them */
+    RAFTER_MEMBER_STRING,   /* char * */
+    RAFTER_MEMBER_STRINGS,  /* GStrv */
+    RAFTER_MEMBER_BOOLEAN,  /* gboolean */
+    RAFTER_MEMBER_INT,      /* int */
+    RAFTER_MEMBER_UINT,     /* guint */
+    RAFTER_MEMBER_SIZE,     /* guint64 */
+    RAFTER_MEMBER_ADDRESS,  /* guint64, as hexadecimal text, since it may exceed 2^53 */
+    RAFTER_MEMBER_DOUBLE,   /* double */
+    RAFTER_MEMBER_WORD,     /* an enumeration, by its `words` */
+    RAFTER_MEMBER_FIGURE,   /* RafterFigure */
+    RAFTER_MEMBER_SETTINGS, /* RafterSettings * */
+    RAFTER_MEMBER_STRUCT,   /* a struct with this `layout`, in place */
+    RAFTER_MEMBER_POINTER,  /* a pointer to one */
+    RAFTER_MEMBER_VALUES,   /* GArray of them */
+    RAFTER_MEMBER_OBJECTS,  /* GPtrArray of them */
 } RafterMemberType;
 
 typedef struct {

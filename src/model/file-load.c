@@ -75,7 +75,7 @@ static void convert_to_utf8(GString *text)
         g_string_append_len(g_string_truncate(text, 0), converted, (gssize)length);
 }
 
-RafterProfile *rafter_profile_load(const char *path, GCancellable *cancellable, GError **error)
+GString *rafter_file_read_text(const char *path, GCancellable *cancellable, GError **error)
 {
     g_autofree char *name = g_filename_display_name(path);
     int descriptor = open(path, O_RDONLY | O_NOCTTY | O_CLOEXEC);
@@ -92,6 +92,14 @@ RafterProfile *rafter_profile_load(const char *path, GCancellable *cancellable, 
 
     if (is_utf16(text))
         convert_to_utf8(text);
-    gsize start = mark_length(text);
-    return rafter_profile_parse(text->str + start, text->len - start, name, cancellable, error);
+    g_string_erase(text, 0, (gssize)mark_length(text));
+    return g_steal_pointer(&text);
+}
+
+RafterProfile *rafter_profile_load(const char *path, GCancellable *cancellable, GError **error)
+{
+    g_autofree char *name = g_filename_display_name(path);
+    g_autoptr(GString) text = rafter_file_read_text(path, cancellable, error);
+
+    return text != NULL ? rafter_profile_parse(text->str, text->len, name, cancellable, error) : NULL;
 }

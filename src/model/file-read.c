@@ -3,6 +3,7 @@
 #include "model/error.h"
 #include "model/file-layout.h"
 #include "model/json-reader.h"
+#include "model/settings-file.h"
 #include "model/snapshot.h"
 #include "model/text.h"
 
@@ -96,6 +97,15 @@ static GStrv read_strings(RafterJsonReader *json)
     return g_strv_builder_end(strings);
 }
 
+static RafterSettings *read_settings(Reading *reading)
+{
+    RafterSettingsReading part = {.json = reading->json};
+    RafterSettings *settings = rafter_settings_read_json(&part);
+
+    reading->met_unknown_word |= part.met_unknown_word;
+    return settings;
+}
+
 static void read_list(Reading *reading, const RafterLayout *layout, gpointer parent)
 {
     rafter_json_enter_array(reading->json);
@@ -141,6 +151,9 @@ static void read_member(Reading *reading, const RafterMember *member, gpointer o
         break;
     case RAFTER_MEMBER_FIGURE:
         read_figure(reading, field);
+        break;
+    case RAFTER_MEMBER_SETTINGS:
+        *(RafterSettings **)field = read_settings(reading);
         break;
     case RAFTER_MEMBER_STRUCT:
         read_object(reading, member->layout, field);

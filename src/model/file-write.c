@@ -2,6 +2,7 @@
 
 #include "model/file-layout.h"
 #include "model/output.h"
+#include "model/settings-file.h"
 
 static void write_members(RafterJsonWriter *writer, const RafterLayout *layout, gconstpointer object);
 
@@ -137,6 +138,9 @@ static void write_member(RafterJsonWriter *writer, const RafterMember *member, g
         break;
     case RAFTER_MEMBER_FIGURE:
         write_figure(writer, member->name, field);
+        break;
+    case RAFTER_MEMBER_SETTINGS:
+        rafter_settings_write_json(*(RafterSettings *const *)field, writer, member->name);
         break;
     case RAFTER_MEMBER_STRUCT:
         write_object(writer, member->name, member->layout, field);

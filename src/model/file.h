@@ -19,5 +19,8 @@ RafterProfile *rafter_profile_parse(const char *text, gsize length, const char *
                                     GError **error);
 GBytes *rafter_profile_serialize(const RafterProfile *profile);
 
+/* A JSON file as UTF-8, without a byte order mark. Of a large file that is not JSON, only the start. */
+GString *rafter_file_read_text(const char *path, GCancellable *cancellable, GError **error);
+
 /* Writes a machine as a file has it, as a member of another document. */
 void rafter_machine_write_json(const RafterMachine *machine, RafterJsonWriter *writer, const char *name);

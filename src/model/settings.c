@@ -39,17 +39,10 @@ RafterSettings *rafter_settings_copy(const RafterSettings *settings)
     RafterSettings fresh = *copy;
 
     *copy = *settings;
-    copy->machine = g_strdup(settings->machine);
+    copy->machine = NULL;
     copy->roofs = fresh.roofs;
     copy->rows = fresh.rows;
-    for (guint i = 0; i < settings->roofs->len; i++) {
-        RafterRoofSetting *roof = g_memdup2(g_ptr_array_index(settings->roofs, i), sizeof *roof);
-
-        roof->name = g_strdup(roof->name);
-        roof->label = g_strdup(roof->label);
-        roof->values = g_array_copy(roof->values);
-        g_ptr_array_add(copy->roofs, roof);
-    }
+    rafter_settings_copy_roofs(copy, settings);
 
     GHashTableIter rows;
     g_hash_table_iter_init(&rows, settings->rows);

@@ -4,6 +4,14 @@
 
 #include "model/profile.h"
 
+/* What a file may hold, and so what an editor may set. */
+#define RAFTER_DOT_LEAST_RADIUS 1
+#define RAFTER_DOT_MOST_RADIUS 30
+#define RAFTER_ROOF_LEAST_VALUE 1e6
+#define RAFTER_ROOF_MOST_VALUE 1e21
+#define RAFTER_SETTINGS_MOST_ROOFS 1000
+#define RAFTER_SETTINGS_MOST_THREADS 1000000
+
 typedef enum {
     RAFTER_BY_LOOP,
     RAFTER_BY_FUNCTION,
@@ -114,7 +122,7 @@ struct RafterSettings {
     gboolean all_roofs, hide_zones, hide_rulers, show_program;
     RafterDotSettings dots;
 
-    char *machine;    /* The name of the machine whose roofs were given values; or NULL. */
+    char *machine;    /* Whose roofs were given values, by rafter_settings_name_machine(); or NULL for any. */
     GPtrArray *roofs; /* RafterRoofSetting; never NULL. */
 
     GHashTable *rows;                   /* From an id to its RafterRowSetting; never NULL. */
@@ -136,6 +144,22 @@ const RafterRoofSetting *rafter_settings_find_roof(const RafterSettings *setting
 RafterRoofSetting *rafter_settings_ensure_roof(RafterSettings *settings, const char *name);
 const RafterRowSetting *rafter_settings_find_row(const RafterSettings *settings, const RafterLoop *row);
 RafterRowSetting *rafter_settings_ensure_row(RafterSettings *settings, const RafterLoop *row);
+
+/* Whether it changes nothing. */
+gboolean rafter_roof_setting_is_idle(const RafterRoofSetting *roof);
+gboolean rafter_settings_changes_roofs(const RafterSettings *settings);
+gboolean rafter_settings_has_roof_values(const RafterSettings *settings);
+
+/* Resetting removes a roof of the user's own. The last two take in `all_roofs` and `machine`. */
+void rafter_settings_reset_roof(RafterSettings *settings, const char *name);
+void rafter_settings_reset_roofs(RafterSettings *settings);
+void rafter_settings_copy_roofs(RafterSettings *to, const RafterSettings *from);
+
+/* Its name; or, if it has none, one that is made of its roofs. */
+char *rafter_settings_name_machine(const RafterMachine *machine);
+
+/* FALSE if they give values to the roofs of another machine. */
+gboolean rafter_settings_suit_machine(const RafterSettings *settings, const RafterMachine *machine);
 
 /* The user's label, or else its own name. Not yet printable. */
 const char *rafter_settings_roof_name(const RafterSettings *settings, const RafterRoof *roof);
