@@ -3,6 +3,7 @@
 #include "app/chart-input.h"
 #include "app/layout.h"
 #include "app/loop-table.h"
+#include "app/preferences.h"
 #include "app/warning-bar.h"
 
 #include <glib/gi18n-lib.h>
@@ -141,6 +142,7 @@ static void rafter_analysis_page_init(RafterAnalysisPage *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
     self->state = rafter_view_state_new();
+    rafter_preferences_watch(self->state);
     rafter_chart_view_watch(self->chart_view, self->state);
     rafter_loop_table_watch(self->table, self->state);
     rafter_layout_watch(self->table_split, self->details_split, self->state);
