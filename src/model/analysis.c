@@ -2,15 +2,22 @@
 
 #include "model/bound.h"
 #include "model/group.h"
+#include "model/user-roofs.h"
 
 #include <glib/gi18n-lib.h>
+
+/* CPU time over elapsed time exceeds the threads by this much at most. */
+#define THREADS_NOISE 1.05
 
 struct RafterAnalysis {
     const RafterProfile *profile;
     RafterLens lens;
+    RafterMachine *machine;
     GPtrArray *rows;              /* RafterLoop: the profile's, or their sums by function. */
     GHashTable *roofs_by_threads; /* What the verdicts point into. */
     GArray *verdicts;
+    RafterLoop *all_rows;
+    RafterVerdict program;
     guint threads;
 };
 
@@ -58,7 +65,7 @@ static const GPtrArray *get_roofs(RafterAnalysis *analysis, guint threads)
     GPtrArray *roofs = g_hash_table_lookup(analysis->roofs_by_threads, GUINT_TO_POINTER(threads));
 
     if (roofs == NULL) {
-        roofs = find_deciding_roofs(analysis->profile->machine, threads);
+        roofs = find_deciding_roofs(analysis->machine, threads);
         g_hash_table_insert(analysis->roofs_by_threads, GUINT_TO_POINTER(threads), roofs);
     }
     return roofs;
@@ -66,7 +73,7 @@ static const GPtrArray *get_roofs(RafterAnalysis *analysis, guint threads)
 
 static const char *find_why_no_intensity(const RafterVerdict *verdict)
 {
-    const RafterFigure *bytes = verdict->loop->counts.bytes;
+    const RafterFigure *bytes = verdict->counts->bytes;
     gboolean has_zero_bytes = FALSE;
     gboolean has_zero_intensity = FALSE;
 
@@ -85,16 +92,15 @@ static const char *find_why_no_intensity(const RafterVerdict *verdict)
     return N_("It moves no data at the levels that were counted, so its intensity there is infinite.");
 }
 
-static const char *find_why_not_plotted(const RafterVerdict *verdict)
+static const char *find_why_not_plotted(const RafterVerdict *verdict, const RafterWork *work)
 {
-    const RafterCounts *counts = &verdict->loop->counts;
-    const char *not_judged = rafter_bound_why_not_judged(verdict->loop);
+    const RafterCounts *counts = verdict->counts;
 
-    if (not_judged != NULL)
-        return not_judged;
+    if (work->no_work != NULL)
+        return work->no_work;
     if (verdict->flops_per_second.value > 0)
         return find_why_no_intensity(verdict);
-    if (!rafter_figure_is_known(counts->flops) || rafter_figure_is_known(verdict->flops_per_second))
+    if (!rafter_figure_is_known(verdict->operations) || rafter_figure_is_known(verdict->flops_per_second))
         return N_("It has no rate of operations.");
     if (rafter_figure_is_known(counts->samples) || rafter_figure_is_known(counts->seconds))
         return N_("It ran too briefly to be timed.");
@@ -108,15 +114,28 @@ static RafterFigure divide_or(RafterFigure dividend, RafterFigure divisor, Rafte
     return rafter_figure_is_known(quotient) ? quotient : given;
 }
 
-static RafterVerdict judge(RafterAnalysis *analysis, const RafterLoop *loop, RafterFigure total_seconds)
+static guint choose_row_threads(const RafterAnalysis *analysis, const RafterLoop *loop, const RafterCounts *counts)
 {
-    const RafterCounts *counts = &loop->counts;
-    const RafterRates *rates = loop->rates != NULL ? loop->rates : &(RafterRates){0};
+    /* Threads are known from samples. A row that got none is taken to have run like the others. */
+    if (loop->threads == 0)
+        return !rafter_figure_is_known(counts->seconds) && loop->rates == NULL ? analysis->threads : 0;
+
+    /* Its callees may have run on more threads than its own code. */
+    gboolean is_serial =
+        counts->cpu_seconds.value > 0 && counts->cpu_seconds.value <= counts->seconds.value * THREADS_NOISE;
+    return counts == loop->total && !is_serial ? MAX(loop->threads, analysis->all_rows->threads) : loop->threads;
+}
+
+static RafterVerdict judge(RafterAnalysis *analysis, const RafterLoop *loop, gboolean has_children,
+                           RafterFigure total_seconds)
+{
+    RafterWork work = rafter_work_of(loop, &analysis->lens, has_children);
+    const RafterCounts *counts = work.counts;
     RafterVerdict verdict = {
         .loop = loop,
         .counts = counts,
-        .operations = counts->flops,
-        .flops_per_second = divide_or(counts->flops, counts->seconds, rates->flops_per_second),
+        .operations = work.operations,
+        .flops_per_second = divide_or(work.operations, counts->seconds, work.rates.flops_per_second),
         .time_share = rafter_figure_divide(counts->seconds, total_seconds),
         .trip_count = rafter_figure_divide(loop->iterations, loop->entries),
         .few_samples = rafter_figure_is_known(counts->seconds) && rafter_figure_is_known(counts->samples) &&
@@ -124,12 +143,9 @@ static RafterVerdict judge(RafterAnalysis *analysis, const RafterLoop *loop, Raf
     };
 
     for (int level = 0; level < RAFTER_N_ROW_LEVELS; level++)
-        verdict.intensity[level] = divide_or(counts->flops, counts->bytes[level], rates->intensity[level]);
-    verdict.not_plotted = find_why_not_plotted(&verdict);
-
-    /* Threads are known from samples. A row that got none is taken to have run like the others. */
-    gboolean unsampled = loop->threads == 0 && !rafter_figure_is_known(counts->seconds) && loop->rates == NULL;
-    rafter_bound_judge(&verdict, get_roofs(analysis, unsampled ? analysis->threads : loop->threads));
+        verdict.intensity[level] = divide_or(work.operations, counts->bytes[level], work.rates.intensity[level]);
+    verdict.not_plotted = find_why_not_plotted(&verdict, &work);
+    rafter_bound_judge(&verdict, &work, get_roofs(analysis, choose_row_threads(analysis, loop, counts)));
     return verdict;
 }
 
@@ -149,9 +165,9 @@ static int compare_verdicts(gconstpointer first_element, gconstpointer second_el
     int order = compare_figures(first->seconds_saved, second->seconds_saved);
 
     if (order == 0)
-        order = compare_figures(first->loop->counts.seconds, second->loop->counts.seconds);
+        order = compare_figures(first->counts->seconds, second->counts->seconds);
     if (order == 0)
-        order = compare_figures(first->loop->counts.instructions, second->loop->counts.instructions);
+        order = compare_figures(first->counts->instructions, second->counts->instructions);
     return order;
 }
 
@@ -181,42 +197,108 @@ static guint find_usual_threads(const GPtrArray *loops, gboolean arithmetic_only
     return usual;
 }
 
-static guint choose_threads(const RafterProfile *profile)
+static guint choose_threads(const GPtrArray *loops, const RafterMachine *machine)
 {
-    guint threads = find_usual_threads(profile->loops, TRUE);
+    guint threads = find_usual_threads(loops, TRUE);
 
     if (threads == 0)
-        threads = find_usual_threads(profile->loops, FALSE);
-    return threads > 0 ? threads : rafter_machine_most_threads(profile->machine);
+        threads = find_usual_threads(loops, FALSE);
+    return threads > 0 ? threads : rafter_machine_most_threads(machine);
 }
 
-RafterAnalysis *rafter_analysis_new(const RafterProfile *profile, RafterGrouping grouping)
+static gboolean has_totals(const GPtrArray *loops)
 {
-    RafterAnalysis *analysis = g_new0(RafterAnalysis, 1);
+    for (guint i = 0; i < loops->len; i++) {
+        if (rafter_work_total_is_larger(g_ptr_array_index(loops, i)))
+            return TRUE;
+    }
+    return FALSE;
+}
 
-    analysis->profile = profile;
-    analysis->lens.grouping = grouping;
-    analysis->rows =
-        grouping == RAFTER_BY_FUNCTION ? rafter_group_by_function(profile->loops) : g_ptr_array_ref(profile->loops);
-    analysis->roofs_by_threads = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
-    analysis->verdicts = g_array_sized_new(FALSE, FALSE, sizeof(RafterVerdict), analysis->rows->len);
-    analysis->threads = choose_threads(profile);
+static RafterLens settle_lens(RafterLens lens, const RafterProfile *profile)
+{
+    if (lens.precision != RAFTER_PRECISION_UNKNOWN)
+        lens.counting = rafter_precision_is_integer(lens.precision) ? RAFTER_COUNT_INTEGER : RAFTER_COUNT_FLOAT;
+    lens.totals = lens.totals && has_totals(profile->loops);
+    return lens;
+}
+
+/* By function, a row goes by the function's name. */
+static const char *key_of(const RafterLoop *loop, RafterGrouping grouping)
+{
+    const char *key = grouping == RAFTER_BY_FUNCTION ? loop->function : loop->id;
+
+    return key != NULL ? key : loop->name;
+}
+
+/* The keys of the rows that hold others, or may. */
+static GHashTable *find_parents(const GPtrArray *loops, RafterGrouping grouping)
+{
+    GHashTable *parents = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) by_id = g_hash_table_new(g_str_hash, g_str_equal);
+
+    for (guint i = 0; i < loops->len; i++) {
+        RafterLoop *loop = g_ptr_array_index(loops, i);
+
+        if (loop->id != NULL)
+            g_hash_table_insert(by_id, loop->id, loop);
+    }
+    for (guint i = 0; i < loops->len; i++) {
+        const RafterLoop *loop = g_ptr_array_index(loops, i);
+        const RafterLoop *parent = loop->parent_id != NULL ? g_hash_table_lookup(by_id, loop->parent_id) : NULL;
+
+        if (parent != NULL && !g_str_equal(key_of(parent, grouping), key_of(loop, grouping)))
+            g_hash_table_add(parents, (gpointer)key_of(parent, grouping));
+        if (rafter_work_total_is_larger(loop))
+            g_hash_table_add(parents, (gpointer)key_of(loop, grouping));
+    }
+    return parents;
+}
+
+static void judge_rows(RafterAnalysis *analysis)
+{
+    RafterGrouping grouping = analysis->lens.grouping;
+    g_autoptr(GHashTable) parents = analysis->lens.totals ? find_parents(analysis->profile->loops, grouping) : NULL;
 
     /* The total's spread is made of the rows' own, which a share must not count twice. */
-    RafterFigure total_seconds = rafter_profile_total(profile).seconds;
+    RafterFigure total_seconds = rafter_profile_total(analysis->profile).seconds;
     total_seconds.spread = 0;
     for (guint i = 0; i < analysis->rows->len; i++) {
-        RafterVerdict verdict = judge(analysis, g_ptr_array_index(analysis->rows, i), total_seconds);
+        const RafterLoop *row = g_ptr_array_index(analysis->rows, i);
+        gboolean has_children = parents != NULL && row->kind != RAFTER_LOOP_KIND_PROGRAM &&
+                                g_hash_table_contains(parents, key_of(row, grouping));
+        RafterVerdict verdict = judge(analysis, row, has_children, total_seconds);
 
         g_array_append_val(analysis->verdicts, verdict);
     }
     g_array_sort(analysis->verdicts, compare_verdicts);
-    return analysis;
+    if (analysis->all_rows != NULL)
+        analysis->program = judge(analysis, analysis->all_rows, FALSE, total_seconds);
 }
 
 RafterAnalysis *rafter_analysis_new_with(const RafterProfile *profile, const RafterSettings *settings)
 {
-    return rafter_analysis_new(profile, settings->lens.grouping);
+    RafterAnalysis *analysis = g_new0(RafterAnalysis, 1);
+
+    analysis->profile = profile;
+    analysis->lens = settle_lens(settings->lens, profile);
+    analysis->machine = rafter_user_roofs_apply(profile->machine, settings);
+    analysis->rows = analysis->lens.grouping == RAFTER_BY_FUNCTION ? rafter_group_by_function(profile->loops)
+                                                                   : g_ptr_array_ref(profile->loops);
+    analysis->all_rows = rafter_group_all(profile);
+    analysis->roofs_by_threads = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    analysis->verdicts = g_array_sized_new(FALSE, FALSE, sizeof(RafterVerdict), analysis->rows->len);
+    analysis->threads = choose_threads(profile->loops, analysis->machine);
+    judge_rows(analysis);
+    return analysis;
+}
+
+RafterAnalysis *rafter_analysis_new(const RafterProfile *profile, RafterGrouping grouping)
+{
+    g_autoptr(RafterSettings) settings = rafter_settings_new();
+
+    settings->lens.grouping = grouping;
+    return rafter_analysis_new_with(profile, settings);
 }
 
 const RafterLens *rafter_analysis_get_lens(const RafterAnalysis *analysis)
@@ -226,7 +308,12 @@ const RafterLens *rafter_analysis_get_lens(const RafterAnalysis *analysis)
 
 const RafterMachine *rafter_analysis_get_machine(const RafterAnalysis *analysis)
 {
-    return analysis->profile->machine;
+    return analysis->machine;
+}
+
+const RafterVerdict *rafter_analysis_get_program(const RafterAnalysis *analysis)
+{
+    return analysis->all_rows != NULL ? &analysis->program : NULL;
 }
 
 const char *rafter_lens_unit(const RafterLens *lens)
@@ -245,6 +332,8 @@ void rafter_analysis_free(RafterAnalysis *analysis)
     g_array_unref(analysis->verdicts);
     g_hash_table_unref(analysis->roofs_by_threads);
     g_ptr_array_unref(analysis->rows);
+    rafter_loop_free(analysis->all_rows);
+    rafter_machine_free(analysis->machine);
     g_free(analysis);
 }
 

@@ -15,7 +15,7 @@ typedef enum {
 
 typedef struct {
     const RafterLoop *loop;
-    const RafterCounts *counts; /* The loop's own, or its totals where the lens asks for them and it has them. */
+    const RafterCounts *counts; /* The loop's own, or its totals where the lens asks for them. Never NULL. */
     RafterFigure operations;    /* Those that the lens counts. Below, "FLOPs" stands for these. */
 
     RafterFigure flops_per_second;
@@ -49,10 +49,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RafterAnalysis, rafter_analysis_free)
 
 const RafterProfile *rafter_analysis_get_profile(const RafterAnalysis *analysis);
 
+/* The lens in effect: `counting` is the kind of its precision, and `totals` is off if no row has any. */
 const RafterLens *rafter_analysis_get_lens(const RafterAnalysis *analysis);
 
 /* The machine whose roofs judge the rows: the profile's, for the lens's sockets and with the user's values and roofs,
- * which are declared. Roofs keep their own names. */
+ * which are declared. Roofs keep their own names. Ask it with rafter_machine_roofs_for_threads(). */
 const RafterMachine *rafter_analysis_get_machine(const RafterAnalysis *analysis);
 
 /* The verdict on all rows together, or on the whole program's row; NULL without rows. It is not one of the rows. */

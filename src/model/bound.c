@@ -79,49 +79,123 @@ static Memory weigh_memory(const RafterCounts *counts, const GPtrArray *roofs)
     return memory;
 }
 
-static gboolean has_intensity(const RafterRates *rates)
+/* The least times of a row's arithmetic. */
+typedef struct {
+    RafterCeiling counted;                 /* Of the operations that the lens counts. */
+    RafterFigure top_seconds, own_seconds; /* With the row's other work, which takes its time too. */
+    const char *no_roof;
+} Arithmetic;
+
+static gboolean has_integer_roof(const GPtrArray *roofs)
 {
-    for (int level = 0; level < RAFTER_N_ROW_LEVELS; level++) {
-        if (rates->intensity[level].value > 0)
+    for (guint i = 0; i < roofs->len; i++) {
+        const RafterRoof *roof = g_ptr_array_index(roofs, i);
+
+        if (roof->kind == RAFTER_ROOF_COMPUTE && rafter_precision_is_integer(roof->precision))
             return TRUE;
     }
     return FALSE;
 }
 
-const char *rafter_bound_why_not_judged(const RafterLoop *loop)
+static const char *find_why_no_roof(const RafterCeiling *ceiling, const GPtrArray *roofs, gboolean integer)
 {
-    RafterFigure flops = loop->counts.flops;
-
-    if (rafter_warnings_find(loop->warnings, "faulty-counter") != NULL)
-        return N_("One of its counters is faulty.");
-    if (!rafter_figure_is_known(flops) && loop->rates != NULL) {
-        flops = loop->rates->flops_per_second;
-        if (!rafter_figure_is_known(flops) && has_intensity(loop->rates))
-            return NULL;
-    }
-    if (flops.value > 0)
+    if (rafter_figure_is_known(ceiling->own_seconds) && rafter_figure_is_known(ceiling->top_seconds))
         return NULL;
-    if (flops.origin == RAFTER_ORIGIN_MEASURED)
-        return N_("It does no floating-point arithmetic.");
-    if (rafter_figure_is_known(flops)) /* Other tools often count only some precisions. */
-        return N_("No floating-point arithmetic was counted in it.");
-    if (loop->counts.intops.value > 0)
-        return N_("Only its integer operations were counted.");
-    if (loop->total != NULL && loop->total->flops.value > 0)
-        return N_("Its operations are known only together with those of inner loops and callees.");
-    return N_("Its operations were not counted.");
+    if (integer && !has_integer_roof(roofs))
+        return N_("There is no roof for integer operations.");
+    if (ceiling->lacks_matrix_roof)
+        return N_("There is no roof for its matrix (tensor) work in that precision.");
+    return N_("There is no roof for its precision.");
 }
 
-static const char *find_why_unknown(const GPtrArray *roofs, const RafterCeiling *ceiling, const Memory *memory)
+static RafterFigure longer(RafterFigure seconds, RafterFigure other)
+{
+    return outweighs(other, seconds) ? other : seconds;
+}
+
+static RafterCeiling find_ceiling(const RafterLoop *row, const GPtrArray *roofs, gboolean integer)
+{
+    return integer ? rafter_ceiling_find_integer(row, roofs) : rafter_ceiling_find(row, roofs);
+}
+
+static Arithmetic weigh_kind(const RafterLoop *row, const GPtrArray *roofs, gboolean integer)
+{
+    RafterCeiling ceiling = find_ceiling(row, roofs, integer);
+
+    return (Arithmetic){ceiling, ceiling.top_seconds, ceiling.own_seconds, find_why_no_roof(&ceiling, roofs, integer)};
+}
+
+static void add_other_work(Arithmetic *arithmetic, const Arithmetic *other)
+{
+    arithmetic->top_seconds = longer(arithmetic->top_seconds, other->top_seconds);
+    arithmetic->own_seconds = longer(arithmetic->own_seconds, other->own_seconds);
+}
+
+static Arithmetic weigh_precision(const RafterLoop *row, const GPtrArray *roofs, RafterPrecision precision)
+{
+    gboolean integer = rafter_precision_is_integer(precision);
+    g_autoptr(GArray) mix = g_array_new(FALSE, FALSE, sizeof(RafterMixEntry));
+    RafterLoop part = {.counts = row->counts, .mix = mix};
+    RafterFigure *operations = integer ? &part.counts.intops : &part.counts.flops;
+
+    operations->value = 0;
+    for (guint i = 0; row->mix != NULL && i < row->mix->len; i++) {
+        const RafterMixEntry *entry = &g_array_index(row->mix, RafterMixEntry, i);
+
+        if (entry->precision == precision && rafter_ceiling_counts_entry(entry, integer)) {
+            g_array_append_vals(mix, entry, 1);
+            operations->value += entry->operations;
+        }
+    }
+
+    Arithmetic arithmetic = weigh_kind(&part, roofs, integer), all = weigh_kind(row, roofs, integer);
+    add_other_work(&arithmetic, &all);
+    if (arithmetic.no_roof == NULL && all.no_roof != NULL)
+        arithmetic.no_roof = N_("There is no roof for its work in other precisions.");
+    return arithmetic;
+}
+
+/* The two kinds are taken to run side by side, so the slower gives the roof. */
+static Arithmetic weigh_both(const RafterLoop *row, const GPtrArray *roofs)
+{
+    Arithmetic floats = weigh_kind(row, roofs, FALSE), integers = weigh_kind(row, roofs, TRUE);
+
+    if (row->counts.flops.value <= 0 && row->counts.intops.value <= 0)
+        return (Arithmetic){.no_roof = N_("Its floating-point and integer operations were not counted apart.")};
+    if (row->counts.intops.value <= 0 || (row->counts.flops.value > 0 && floats.no_roof != NULL))
+        return floats;
+    if (integers.no_roof != NULL || outweighs(integers.top_seconds, floats.top_seconds)) {
+        add_other_work(&integers, &floats);
+        return integers;
+    }
+    add_other_work(&floats, &integers);
+    return floats;
+}
+
+static Arithmetic weigh_arithmetic(const RafterLoop *row, const RafterLens *lens, const GPtrArray *roofs)
+{
+    if (lens->counting == RAFTER_COUNT_BOTH)
+        return weigh_both(row, roofs);
+
+    gboolean integer = lens->counting == RAFTER_COUNT_INTEGER;
+    Arithmetic arithmetic = lens->precision != RAFTER_PRECISION_UNKNOWN ? weigh_precision(row, roofs, lens->precision)
+                                                                        : weigh_kind(row, roofs, integer);
+    if (integer) {
+        Arithmetic floats = weigh_kind(row, roofs, FALSE);
+
+        add_other_work(&arithmetic, &floats);
+    }
+    return arithmetic;
+}
+
+static const char *find_why_unknown(const GPtrArray *roofs, const Arithmetic *arithmetic, const Memory *memory)
 {
     if (!memory->has_bytes)
         return N_("Its bytes were not counted.");
     if (roofs->len == 0)
         return N_("There are no roofs.");
-    if (ceiling->lacks_matrix_roof)
-        return N_("There is no roof for its matrix (tensor) work in that precision.");
-    if (!rafter_figure_is_known(ceiling->own_seconds) || !rafter_figure_is_known(ceiling->top_seconds))
-        return N_("There is no roof for its precision.");
+    if (arithmetic->no_roof != NULL)
+        return arithmetic->no_roof;
     if (!rafter_figure_is_known(memory->seconds) && !rafter_figure_is_known(memory->possible_seconds))
         return N_("There is no roof for the memory level of its bytes.");
     return NULL;
@@ -150,16 +224,18 @@ static gboolean has_higher_matrix_roof(const GPtrArray *roofs, const RafterRoof 
     return FALSE;
 }
 
-static const char *find_why_above(const RafterVerdict *verdict, const RafterRoof *roof, const GPtrArray *roofs)
+static const char *find_why_above(const RafterVerdict *verdict, const RafterLoop *row, const GPtrArray *roofs)
 {
+    const RafterRoof *roof = verdict->binding_roof;
+
+    if (roof->set_by_user)
+        return N_("The value that was given to the roof may be too low.");
     if (roof->omits_write_allocate && verdict->roof_fraction.value <= MOST_WRITE_ALLOCATE_FACTOR)
         return N_("That may be right: the roof leaves out write-allocate traffic, so the memory can do more.");
-    if (roof->kind == RAFTER_ROOF_COMPUTE && rafter_ceiling_sum_mix(verdict->loop) <= 0 &&
-        has_higher_matrix_roof(roofs, roof))
+    if (roof->kind == RAFTER_ROOF_COMPUTE && rafter_ceiling_sum_mix(row) <= 0 && has_higher_matrix_roof(roofs, roof))
         return N_("Its instructions are unknown, and it may run on matrix (tensor) units.");
     if (roof->kind == RAFTER_ROOF_MEMORY && verdict->loop->kind == RAFTER_LOOP_KIND_KERNEL &&
-        (int)roof->level < RAFTER_N_ROW_LEVELS &&
-        verdict->loop->counts.bytes[roof->level].origin == RAFTER_ORIGIN_ESTIMATED)
+        (int)roof->level < RAFTER_N_ROW_LEVELS && verdict->counts->bytes[roof->level].origin == RAFTER_ORIGIN_ESTIMATED)
         return N_("Its bytes there are an estimate and may be too high, so the bound is in doubt.");
     if (roof->value.origin == RAFTER_ORIGIN_MEASURED && verdict->loop->kind != RAFTER_LOOP_KIND_KERNEL)
         return N_("The roofs may be of another machine, or were measured while this one was busy; “rafter probe” "
@@ -168,19 +244,19 @@ static const char *find_why_above(const RafterVerdict *verdict, const RafterRoof
 }
 
 /* Rates stand for any counts in their proportions, so the missing ones are made up to suit them. */
-static RafterCounts complete_counts(const RafterVerdict *verdict)
+static RafterCounts complete_counts(const RafterLoop *row)
 {
-    RafterCounts counts = verdict->loop->counts;
+    RafterCounts counts = row->counts;
 
-    if (verdict->loop->rates == NULL)
+    if (row->rates == NULL)
         return counts;
     if (!rafter_figure_is_known(counts.flops))
-        counts = (RafterCounts){.flops = rafter_figure_measured(fmax(1, rafter_ceiling_sum_mix(verdict->loop)))};
+        counts = (RafterCounts){.flops = rafter_figure_measured(fmax(1, rafter_ceiling_sum_mix(row)))};
     if (counts.seconds.value <= 0)
-        counts.seconds = rafter_figure_divide(counts.flops, verdict->flops_per_second);
+        counts.seconds = rafter_figure_divide(counts.flops, row->rates->flops_per_second);
     for (int level = 0; level < RAFTER_N_ROW_LEVELS; level++) {
         if (!rafter_figure_is_known(counts.bytes[level]))
-            counts.bytes[level] = rafter_figure_divide(counts.flops, verdict->intensity[level]);
+            counts.bytes[level] = rafter_figure_divide(counts.flops, row->rates->intensity[level]);
     }
     return counts;
 }
@@ -195,9 +271,10 @@ static GArray *complete_mix(const RafterLoop *loop, RafterFigure flops)
     return made.mix;
 }
 
-static void judge_time(RafterVerdict *verdict, const RafterCounts *counts, RafterFigure least)
+/* `least` is the time at the roof above its dot. No gain is had from the time that its other work needs. */
+static void judge_time(RafterVerdict *verdict, const RafterCounts *counts, RafterFigure least, RafterFigure all_work)
 {
-    RafterFigure seconds = verdict->loop->counts.seconds;
+    RafterFigure seconds = verdict->counts->seconds;
 
     verdict->roof_fraction = rafter_figure_divide(least, counts->seconds);
     if (!rafter_figure_is_known(verdict->roof_fraction))
@@ -207,35 +284,38 @@ static void judge_time(RafterVerdict *verdict, const RafterCounts *counts, Rafte
     if (seconds.value <= 0)
         return;
 
+    least = longer(least, all_work);
     least = rafter_figure_scale(least, seconds.value / counts->seconds.value); /* From made-up counts to real ones. */
     verdict->seconds_saved = (RafterFigure){
         .value = fmax(0, seconds.value - least.value),
         .spread = hypot(seconds.spread, least.spread),
-        .origin = rafter_origin_combine(verdict->roof_fraction.origin, seconds.origin),
+        .origin =
+            rafter_origin_combine(rafter_origin_combine(verdict->roof_fraction.origin, least.origin), seconds.origin),
     };
 }
 
-void rafter_bound_judge(RafterVerdict *verdict, const GPtrArray *roofs)
+void rafter_bound_judge(RafterVerdict *verdict, const RafterWork *work, const GPtrArray *roofs)
 {
-    verdict->bound_unknown = rafter_bound_why_not_judged(verdict->loop);
+    verdict->bound_unknown = work->no_work;
     if (verdict->bound_unknown != NULL)
         return;
 
-    RafterLoop work = {.counts = complete_counts(verdict)};
-    g_autoptr(GArray) mix = complete_mix(verdict->loop, work.counts.flops);
-    work.mix = mix;
+    RafterLoop row = {.counts = complete_counts(&work->row)};
+    g_autoptr(GArray) mix = complete_mix(&work->row, row.counts.flops);
+    row.mix = mix;
 
-    RafterCeiling ceiling = rafter_ceiling_find(&work, roofs);
-    Memory memory = weigh_memory(&work.counts, roofs);
+    Arithmetic arithmetic = weigh_arithmetic(&row, &work->lens, roofs);
+    RafterCeiling ceiling = arithmetic.counted;
+    Memory memory = weigh_memory(&row.counts, roofs);
     verdict->top_roof = ceiling.top_roof;
     verdict->own_roof = ceiling.own_roof;
-    verdict->bound_unknown = find_why_unknown(roofs, &ceiling, &memory);
+    verdict->bound_unknown = find_why_unknown(roofs, &arithmetic, &memory);
     if (verdict->bound_unknown != NULL)
         return;
 
-    gboolean by_memory = memory.roof != NULL && outweighs(memory.seconds, ceiling.own_seconds);
+    gboolean by_memory = memory.roof != NULL && outweighs(memory.seconds, arithmetic.own_seconds);
     verdict->limit = by_memory ? rafter_level_name(memory.roof->level) : rafter_bound_name(RAFTER_BOUND_COMPUTE);
-    if (memory.is_open_ended || outweighs(memory.possible_seconds, by_memory ? memory.seconds : ceiling.own_seconds))
+    if (memory.is_open_ended || outweighs(memory.possible_seconds, by_memory ? memory.seconds : arithmetic.own_seconds))
         verdict->bound = RAFTER_BOUND_MIXED;
     else
         verdict->bound = by_memory ? RAFTER_BOUND_MEMORY : RAFTER_BOUND_COMPUTE;
@@ -244,9 +324,9 @@ void rafter_bound_judge(RafterVerdict *verdict, const GPtrArray *roofs)
     RafterFigure least = under_slope ? memory.seconds : ceiling.top_seconds;
     least.origin = rafter_origin_combine(memory.origin, ceiling.top_seconds.origin);
     verdict->binding_roof = under_slope ? memory.roof : ceiling.top_roof;
-    judge_time(verdict, &work.counts, least);
+    judge_time(verdict, &row.counts, least, arithmetic.top_seconds);
     if (verdict->above_roof)
-        verdict->above_roof_cause = find_why_above(verdict, verdict->binding_roof, roofs);
+        verdict->above_roof_cause = find_why_above(verdict, &work->row, roofs);
 }
 
 const char *rafter_bound_name(RafterBound bound)

@@ -39,10 +39,10 @@ static double operations_per_lane(RafterOperation operation)
     return unit_of(operation) != UNIT_OTHER || operation == RAFTER_OPERATION_APPROXIMATE ? 1 : 0;
 }
 
-static gboolean does_flops(const RafterMixEntry *entry)
+gboolean rafter_ceiling_counts_entry(const RafterMixEntry *entry, gboolean integer)
 {
     return entry->operations > 0 && entry->operation != RAFTER_OPERATION_OTHER &&
-           !rafter_precision_is_integer(entry->precision);
+           rafter_precision_is_integer(entry->precision) == integer;
 }
 
 static gboolean is_matrix(const RafterMixEntry *entry)
@@ -50,9 +50,9 @@ static gboolean is_matrix(const RafterMixEntry *entry)
     return entry->operation == RAFTER_OPERATION_MATRIX;
 }
 
-static gboolean is_floating_point(const RafterRoof *roof)
+static gboolean is_of_kind(const RafterRoof *roof, gboolean integer)
 {
-    return roof->kind == RAFTER_ROOF_COMPUTE && !rafter_precision_is_integer(roof->precision);
+    return roof->kind == RAFTER_ROOF_COMPUTE && rafter_precision_is_integer(roof->precision) == integer;
 }
 
 static const RafterRoof *higher(const RafterRoof *best, const RafterRoof *roof)
@@ -60,26 +60,42 @@ static const RafterRoof *higher(const RafterRoof *best, const RafterRoof *roof)
     return best == NULL || roof->value.value > best->value.value ? roof : best;
 }
 
+/* A roof of unnamed width is often the scalar one, which says nothing of vectors. */
+static const RafterRoof *choose_integer_top(const RafterRoof *const *tops, const RafterMixEntry *entry)
+{
+    const RafterRoof *unnamed = tops[RAFTER_PRECISION_INT];
+    RafterPrecision precision = entry->precision;
+
+    while (tops[precision] == NULL && precision < RAFTER_PRECISION_INT8)
+        precision++;
+    if (unnamed == NULL || (unnamed->lanes == 1 && entry->lanes != 1))
+        return tops[precision];
+    return higher(tops[precision], unnamed);
+}
+
 /* Of this precision; failing that of an unnamed or the next narrower one, which is no slower, but matrix units
  * differ too much for that. For an unknown precision, the highest of all. */
 static const RafterRoof *find_top_roof(const GPtrArray *roofs, const RafterMixEntry *entry)
 {
     RafterPrecision precision = entry->precision;
+    gboolean integer = rafter_precision_is_integer(precision);
     const RafterRoof *tops[RAFTER_N_PRECISIONS] = {NULL};
     const RafterRoof *highest = NULL;
 
     for (guint i = 0; i < roofs->len; i++) {
         const RafterRoof *roof = g_ptr_array_index(roofs, i);
 
-        if (is_floating_point(roof) && rafter_roof_is_matrix(roof) == is_matrix(entry)) {
+        if (is_of_kind(roof, integer) && rafter_roof_is_matrix(roof) == is_matrix(entry)) {
             tops[roof->precision] = higher(tops[roof->precision], roof);
             highest = higher(highest, roof);
         }
     }
-    if (precision == RAFTER_PRECISION_UNKNOWN)
+    if (precision == RAFTER_PRECISION_UNKNOWN || precision == RAFTER_PRECISION_INT)
         return highest;
     if (is_matrix(entry))
         return tops[precision];
+    if (integer)
+        return choose_integer_top(tops, entry);
     if (tops[precision] == NULL && tops[RAFTER_PRECISION_UNKNOWN] != NULL)
         return tops[RAFTER_PRECISION_UNKNOWN];
     while (tops[precision] == NULL && precision < RAFTER_PRECISION_FP32)
@@ -192,7 +208,7 @@ static void tally_entry(Tally *tally, const RafterMixEntry *entry, const GPtrArr
 }
 
 /* The entry with the most FLOPs, of the precision with the most; NULL if the mix has none. */
-static const RafterMixEntry *find_main_entry(const GArray *mix)
+static const RafterMixEntry *find_main_entry(const GArray *mix, gboolean integer)
 {
     double flops[RAFTER_N_PRECISIONS] = {0};
     const RafterMixEntry *largest[RAFTER_N_PRECISIONS] = {NULL};
@@ -200,7 +216,7 @@ static const RafterMixEntry *find_main_entry(const GArray *mix)
 
     for (guint i = 0; mix != NULL && i < mix->len; i++) {
         const RafterMixEntry *entry = &g_array_index(mix, RafterMixEntry, i);
-        if (!does_flops(entry))
+        if (!rafter_ceiling_counts_entry(entry, integer))
             continue;
 
         flops[entry->precision] += entry->operations;
@@ -238,12 +254,13 @@ static const RafterRoof *find_nearest_roof(const GPtrArray *roofs, RafterPrecisi
 static Tally tally_loop(const RafterLoop *loop, const GPtrArray *roofs, RafterPrecision main_precision)
 {
     Tally tally = {0};
-    RafterMixEntry rest = {.precision = main_precision, .operations = loop->counts.flops.value};
+    gboolean integer = rafter_precision_is_integer(main_precision);
+    RafterMixEntry rest = {main_precision, .operations = (integer ? loop->counts.intops : loop->counts.flops).value};
 
     for (guint i = 0; loop->mix != NULL && i < loop->mix->len; i++) {
         const RafterMixEntry *entry = &g_array_index(loop->mix, RafterMixEntry, i);
 
-        if (does_flops(entry)) {
+        if (rafter_ceiling_counts_entry(entry, integer)) {
             tally_entry(&tally, entry, roofs);
             rest.operations -= entry->operations;
         }
@@ -258,17 +275,19 @@ static RafterFigure longer(RafterFigure seconds, RafterFigure other)
     return rafter_figure_is_known(other) && other.value >= seconds.value ? other : seconds;
 }
 
-RafterCeiling rafter_ceiling_find(const RafterLoop *loop, const GPtrArray *roofs)
+static RafterCeiling find_ceiling(const RafterLoop *loop, const GPtrArray *roofs, gboolean integer)
 {
-    RafterFigure flops = loop->counts.flops;
-    if (!rafter_figure_is_known(flops) || flops.value <= 0)
+    RafterPrecision unnamed = integer ? RAFTER_PRECISION_INT : RAFTER_PRECISION_UNKNOWN;
+    RafterFigure operations = integer ? loop->counts.intops : loop->counts.flops;
+    if (!rafter_figure_is_known(operations) || operations.value <= 0)
         return (RafterCeiling){0};
 
-    const RafterMixEntry *main_entry = find_main_entry(loop->mix);
-    RafterPrecision precision = main_entry != NULL ? main_entry->precision : RAFTER_PRECISION_UNKNOWN;
-    const RafterRoof *top = find_top_roof(roofs, main_entry != NULL ? main_entry : &(RafterMixEntry){0});
+    const RafterMixEntry *main_entry = find_main_entry(loop->mix, integer);
+    RafterPrecision precision = main_entry != NULL ? main_entry->precision : unnamed;
+    const RafterRoof *top =
+        find_top_roof(roofs, main_entry != NULL ? main_entry : &(RafterMixEntry){.precision = unnamed});
     Tally tally = tally_loop(loop, roofs, precision);
-    gboolean lacks_matrix_roof = tally.roofless_matrix_flops > NEGLIGIBLE_SHARE * flops.value;
+    gboolean lacks_matrix_roof = tally.roofless_matrix_flops > NEGLIGIBLE_SHARE * operations.value;
     if (top == NULL || lacks_matrix_roof)
         return (RafterCeiling){.lacks_matrix_roof = lacks_matrix_roof};
 
@@ -280,16 +299,26 @@ RafterCeiling rafter_ceiling_find(const RafterLoop *loop, const GPtrArray *roofs
     for (int unit = 0; unit < N_UNITS; unit++)
         ceiling.own_seconds = longer(ceiling.own_seconds, tally.unit_seconds[unit]);
 
-    gboolean borrowed = precision != RAFTER_PRECISION_UNKNOWN && top->precision != precision;
-    RafterOrigin origin = borrowed ? RAFTER_ORIGIN_ESTIMATED : flops.origin;
+    gboolean borrowed = precision != unnamed && top->precision != precision;
+    RafterOrigin origin = borrowed ? RAFTER_ORIGIN_ESTIMATED : operations.origin;
     ceiling.top_seconds.origin = rafter_origin_combine(ceiling.top_seconds.origin, origin);
     ceiling.own_seconds.origin = rafter_origin_combine(ceiling.own_seconds.origin, origin);
     if (rafter_roof_is_matrix(top))
         ceiling.own_roof = top;
     else if (main_entry != NULL && ceiling.own_seconds.value > 0)
         ceiling.own_roof =
-            find_nearest_roof(roofs, top->precision, main_entry->lanes, flops.value / ceiling.own_seconds.value);
+            find_nearest_roof(roofs, top->precision, main_entry->lanes, operations.value / ceiling.own_seconds.value);
     return ceiling;
+}
+
+RafterCeiling rafter_ceiling_find(const RafterLoop *loop, const GPtrArray *roofs)
+{
+    return find_ceiling(loop, roofs, FALSE);
+}
+
+RafterCeiling rafter_ceiling_find_integer(const RafterLoop *loop, const GPtrArray *roofs)
+{
+    return find_ceiling(loop, roofs, TRUE);
 }
 
 double rafter_ceiling_sum_mix(const RafterLoop *loop)
@@ -299,7 +328,7 @@ double rafter_ceiling_sum_mix(const RafterLoop *loop)
     for (guint i = 0; loop->mix != NULL && i < loop->mix->len; i++) {
         const RafterMixEntry *entry = &g_array_index(loop->mix, RafterMixEntry, i);
 
-        flops += does_flops(entry) ? entry->operations : 0;
+        flops += rafter_ceiling_counts_entry(entry, FALSE) ? entry->operations : 0;
     }
     return flops;
 }

@@ -1,4 +1,4 @@
-/* The least time that a loop's floating-point arithmetic needs under a set of roofs. */
+/* The least time that a loop's floating-point or integer arithmetic needs under a set of roofs. */
 #pragma once
 
 #include "model/loop.h"
@@ -14,6 +14,12 @@ typedef struct {
 /* `roofs` are RafterRoof, for one number of threads. All is unknown if the loop has no FLOPs, or no roof holds for the
  * precision of most of them. */
 RafterCeiling rafter_ceiling_find(const RafterLoop *loop, const GPtrArray *roofs);
+
+/* The same for its INTOPs. */
+RafterCeiling rafter_ceiling_find_integer(const RafterLoop *loop, const GPtrArray *roofs);
+
+/* Whether the entry has INTOPs, or else FLOPs. */
+gboolean rafter_ceiling_counts_entry(const RafterMixEntry *entry, gboolean integer);
 
 /* The FLOPs that the loop's mix accounts for. */
 double rafter_ceiling_sum_mix(const RafterLoop *loop);

@@ -1,5 +1,9 @@
 #include "model/group.h"
 
+#include "model/ceiling.h"
+
+#include <glib/gi18n-lib.h>
+
 #define MEMBER(members, index) ((const RafterLoop *)g_ptr_array_index(members, index))
 
 /* Rates cannot be summed, so a row whose dot rests on them stays alone. */
@@ -185,4 +189,66 @@ GPtrArray *rafter_group_by_function(const GPtrArray *loops)
     for (guint i = 0; i < member_lists->len; i++)
         g_ptr_array_add(groups, sum_members(g_ptr_array_index(member_lists, i)));
     return groups;
+}
+
+/* What the row's mix leaves out must not pass for the precision of other rows. */
+static void add_whole_mix(RafterLoop *all, const RafterLoop *member)
+{
+    RafterMixEntry floats = {.operations = member->counts.flops.value};
+    RafterMixEntry integers = {RAFTER_PRECISION_INT, .operations = member->counts.intops.value};
+
+    if (member->mix == NULL && member->rates != NULL)
+        floats.precision = member->rates->precision;
+    for (guint i = 0; member->mix != NULL && i < member->mix->len; i++) {
+        const RafterMixEntry *entry = &g_array_index(member->mix, RafterMixEntry, i);
+
+        rafter_loop_add_mix(all, entry);
+        floats.operations -= rafter_ceiling_counts_entry(entry, FALSE) ? entry->operations : 0;
+        integers.operations -= rafter_ceiling_counts_entry(entry, TRUE) ? entry->operations : 0;
+    }
+    if (floats.operations >= 1)
+        rafter_loop_add_mix(all, &floats);
+    if (integers.operations >= 1)
+        rafter_loop_add_mix(all, &integers);
+}
+
+/* Rows of a whole program include the others. */
+static GPtrArray *find_outermost(const GPtrArray *loops)
+{
+    GPtrArray *programs = g_ptr_array_new();
+
+    for (guint i = 0; i < loops->len; i++) {
+        if (MEMBER(loops, i)->kind == RAFTER_LOOP_KIND_PROGRAM)
+            g_ptr_array_add(programs, g_ptr_array_index(loops, i));
+    }
+    if (programs->len == 0)
+        g_ptr_array_extend(programs, (GPtrArray *)loops, NULL, NULL);
+    return programs;
+}
+
+RafterLoop *rafter_group_all(const RafterProfile *profile)
+{
+    if (profile->loops->len == 0)
+        return NULL;
+
+    g_autoptr(GPtrArray) members = find_outermost(profile->loops);
+    RafterLoop *all = rafter_loop_new(RAFTER_LOOP_KIND_PROGRAM);
+    RafterFigure operations = {0};
+    all->id = g_strdup("whole-program");
+    all->name = g_strdup(_("Whole program"));
+    all->counts = rafter_profile_total(profile);
+    for (guint i = 0; i < members->len; i++) {
+        const RafterLoop *member = MEMBER(members, i);
+
+        add_whole_mix(all, member);
+        add_warnings(all, member);
+        mark_incomplete_counts(&all->counts, &member->counts);
+        rafter_figure_accumulate(&operations, rafter_loop_get_metric(member, "operations"));
+        all->threads = MAX(all->threads, member->threads);
+    }
+    if (rafter_figure_is_known(operations))
+        rafter_loop_add_metric(all, "operations", operations);
+    if (members->len == 1 && MEMBER(members, 0)->rates != NULL)
+        *rafter_loop_ensure_rates(all) = *MEMBER(members, 0)->rates;
+    return all;
 }

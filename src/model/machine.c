@@ -21,6 +21,7 @@ RafterMachine *rafter_machine_copy(const RafterMachine *machine)
     copy->name = g_strdup(machine->name);
     copy->architecture = g_strdup(machine->architecture);
     copy->date = g_strdup(machine->date);
+    copy->one_socket = machine->one_socket;
     copy->topology = machine->topology;
     copy->topology.cpu_set = g_strdup(machine->topology.cpu_set);
     g_array_append_vals(copy->caches, machine->caches->data, machine->caches->len);
@@ -46,20 +47,67 @@ void rafter_machine_free(RafterMachine *machine)
 
 guint rafter_machine_most_threads(const RafterMachine *machine)
 {
-    guint most = 0;
+    guint most = 0, most_by_user = 0;
 
     for (guint i = 0; i < machine->roofs->len; i++) {
         const RafterRoof *roof = g_ptr_array_index(machine->roofs, i);
 
-        most = MAX(most, roof->threads);
+        if (roof->set_by_user)
+            most_by_user = MAX(most_by_user, roof->threads);
+        else
+            most = MAX(most, roof->threads);
     }
-    return most;
+    return most > 0 ? most : most_by_user;
+}
+
+guint rafter_machine_socket_threads(const RafterMachine *machine)
+{
+    guint most_on_one = 0, most_packages = machine->topology.packages;
+    gboolean has_spread = FALSE;
+
+    for (guint i = 0; i < machine->roofs->len; i++) {
+        const RafterRoof *roof = g_ptr_array_index(machine->roofs, i);
+
+        if (roof->packages == 1)
+            most_on_one = MAX(most_on_one, roof->threads);
+        has_spread |= roof->packages > 1;
+        most_packages = MAX(most_packages, roof->packages);
+    }
+    return has_spread && most_on_one > 1 ? MAX(most_on_one, machine->topology.cores / most_packages) : 0;
+}
+
+static int compare_counts(gconstpointer first, gconstpointer second)
+{
+    return (*(const guint *)first > *(const guint *)second) - (*(const guint *)first < *(const guint *)second);
+}
+
+GArray *rafter_machine_list_threads(const RafterMachine *machine, gboolean one_socket)
+{
+    GArray *counts = g_array_new(FALSE, FALSE, sizeof(guint));
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    guint packed = one_socket ? rafter_machine_socket_threads(machine) : 0;
+
+    for (guint i = 0; i < machine->roofs->len; i++) {
+        const RafterRoof *roof = g_ptr_array_index(machine->roofs, i);
+
+        if (roof->threads > 0 && !roof->set_by_user && (roof->packages <= 1 || roof->threads > packed) &&
+            g_hash_table_add(seen, GUINT_TO_POINTER(roof->threads)))
+            g_array_append_val(counts, roof->threads);
+    }
+    g_array_sort(counts, compare_counts);
+    return counts;
 }
 
 /* The measurements of one roof that lie nearest to a number of threads. */
 typedef struct {
     const RafterRoof *exact, *fewer, *more;
 } Neighbours;
+
+/* What there is of one name. */
+typedef struct {
+    Neighbours any, on_one_socket;
+    const RafterRoof *users;
+} Candidates;
 
 static gboolean is_usable(const RafterRoof *roof)
 {
@@ -98,8 +146,19 @@ static void find_measured_classes(const RafterMachine *machine, gboolean measure
     measured[RAFTER_LEVEL_OTHER] = FALSE; /* These have nothing in common. */
 }
 
-/* Neighbours for each name, in the order of the machine's roofs. */
-static GPtrArray *find_neighbours(const RafterMachine *machine, guint threads)
+static void add_candidate(Candidates *candidates, const RafterRoof *roof, guint threads)
+{
+    if (!roof->set_by_user) {
+        add_neighbour(&candidates->any, roof, threads);
+        if (roof->packages <= 1)
+            add_neighbour(&candidates->on_one_socket, roof, threads);
+    } else if (roof->threads == threads || (roof->threads == 0 && candidates->users == NULL)) {
+        candidates->users = roof;
+    }
+}
+
+/* Candidates for each name, in the order of the machine's roofs. */
+static GPtrArray *find_candidates(const RafterMachine *machine, guint threads)
 {
     GPtrArray *found = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
@@ -108,32 +167,57 @@ static GPtrArray *find_neighbours(const RafterMachine *machine, guint threads)
     find_measured_classes(machine, measured);
     for (guint i = 0; i < machine->roofs->len; i++) {
         const RafterRoof *roof = g_ptr_array_index(machine->roofs, i);
-        if (!is_usable(roof) || (roof->value.origin == RAFTER_ORIGIN_DECLARED && measured[rafter_roof_get_class(roof)]))
+        gboolean is_nominal = roof->value.origin == RAFTER_ORIGIN_DECLARED && !roof->set_by_user;
+        if (!is_usable(roof) || (is_nominal && measured[rafter_roof_get_class(roof)]))
             continue;
 
-        Neighbours *near = g_hash_table_lookup(by_name, roof->name);
-        if (near == NULL) {
-            near = g_new0(Neighbours, 1);
-            g_ptr_array_add(found, near);
-            g_hash_table_insert(by_name, roof->name, near);
+        Candidates *candidates = g_hash_table_lookup(by_name, roof->name);
+        if (candidates == NULL) {
+            candidates = g_new0(Candidates, 1);
+            g_ptr_array_add(found, candidates);
+            g_hash_table_insert(by_name, roof->name, candidates);
         }
-        add_neighbour(near, roof, threads);
+        add_candidate(candidates, roof, threads);
     }
     return found;
 }
 
-/* Threads scale at best linearly, and only while there are cores for them. More threads are at worst no faster. */
+/* Threads on one socket are no faster than those spread over all, so these stand in for what is missing. */
+static Neighbours choose_packed(const Candidates *candidates)
+{
+    Neighbours near = candidates->on_one_socket;
+
+    if (near.exact == NULL && near.fewer == NULL && near.more == NULL)
+        return candidates->any;
+    if (near.more == NULL)
+        near.more = candidates->any.exact != NULL ? candidates->any.exact : candidates->any.more;
+    return near;
+}
+
+/* Each thread gets the better rate of the two measurements, and all together no more than the higher of them. */
+static RafterFigure interpolate(const RafterRoof *fewer, const RafterRoof *more, guint threads)
+{
+    RafterFigure scaled_up = rafter_figure_scale(fewer->value, (double)threads / fewer->threads);
+    RafterFigure scaled_down = rafter_figure_scale(more->value, (double)threads / more->threads);
+
+    if (more->value.value < scaled_up.value)
+        return more->value.value > fewer->value.value ? more->value : fewer->value;
+    return scaled_down.value > scaled_up.value ? scaled_down : scaled_up;
+}
+
+/* Past the last measurement, threads scale at best linearly, and only while there are cores for them. Before the first,
+ * fewer threads are no faster. */
 static RafterRoof *estimate_roof(const RafterMachine *machine, Neighbours near, guint threads)
 {
     RafterRoof *roof = rafter_roof_copy(near.fewer != NULL ? near.fewer : near.more);
 
-    if (near.fewer != NULL) {
+    if (near.fewer != NULL && near.more != NULL) {
+        roof->value = interpolate(near.fewer, near.more, threads);
+    } else if (near.fewer != NULL) {
         guint cores = machine->topology.cores > 0 ? machine->topology.cores : machine->topology.hardware_threads;
-        guint useful = near.more == NULL && cores > 0 ? MIN(threads, cores) : threads;
+        guint useful = cores > 0 ? MIN(threads, cores) : threads;
 
         roof->value = rafter_figure_scale(roof->value, MAX(1.0, (double)useful / near.fewer->threads));
-        if (near.more != NULL && near.more->value.value < roof->value.value)
-            roof->value = near.more->value.value > near.fewer->value.value ? near.more->value : near.fewer->value;
     }
     roof->value.origin = RAFTER_ORIGIN_ESTIMATED;
     roof->threads = threads;
@@ -148,14 +232,18 @@ GPtrArray *rafter_machine_roofs_for_threads(const RafterMachine *machine, guint 
     if (threads == 0)
         threads = rafter_machine_most_threads(machine);
 
-    g_autoptr(GPtrArray) neighbours = find_neighbours(machine, threads);
-    for (guint i = 0; i < neighbours->len; i++) {
-        const Neighbours *near = g_ptr_array_index(neighbours, i);
+    gboolean packed = machine->one_socket && threads > 0 && threads <= rafter_machine_socket_threads(machine);
+    g_autoptr(GPtrArray) names = find_candidates(machine, threads);
+    for (guint i = 0; i < names->len; i++) {
+        const Candidates *candidates = g_ptr_array_index(names, i);
+        Neighbours near = packed ? choose_packed(candidates) : candidates->any;
 
-        if (near->exact != NULL)
-            g_ptr_array_add(roofs, rafter_roof_copy(near->exact));
-        else if (near->fewer != NULL || near->more != NULL)
-            g_ptr_array_add(roofs, estimate_roof(machine, *near, threads));
+        if (candidates->users != NULL)
+            g_ptr_array_add(roofs, rafter_roof_copy(candidates->users));
+        else if (near.exact != NULL)
+            g_ptr_array_add(roofs, rafter_roof_copy(near.exact));
+        else if (near.fewer != NULL || near.more != NULL)
+            g_ptr_array_add(roofs, estimate_roof(machine, near, threads));
     }
     return roofs;
 }

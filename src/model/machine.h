@@ -28,6 +28,7 @@ typedef struct {
     GArray *caches;      /* RafterCache; never NULL. */
     GPtrArray *roofs;    /* RafterRoof, owned; never NULL. */
     GPtrArray *warnings; /* RafterWarning, or NULL. */
+    gboolean one_socket; /* Threads that fit on one socket get the roofs of one. Not in files. */
 } RafterMachine;
 
 RafterMachine *rafter_machine_new(void);
@@ -38,11 +39,17 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RafterMachine, rafter_machine_free)
 /* Copies of the roofs that hold for this many threads, one for each name. A count that was not measured gets the
  * highest value that the measured counts allow, marked as estimated. 0 asks for the most threads measured.
  * Of several numbers of packages the highest roof is taken, and a declared roof only if its class has no measured or
- * imported one. */
+ * imported one; but see `one_socket` and a roof's `set_by_user`. */
 GPtrArray *rafter_machine_roofs_for_threads(const RafterMachine *machine, guint threads);
 
 /* The most threads that any roof was measured with; 0 if none says. */
 guint rafter_machine_most_threads(const RafterMachine *machine);
+
+/* The numbers of threads (guint), rising, for which the machine has roofs on the chosen sockets. */
+GArray *rafter_machine_list_threads(const RafterMachine *machine, gboolean one_socket);
+
+/* The threads that fit on one socket; 0 unless there are roofs both for one socket and for several. */
+guint rafter_machine_socket_threads(const RafterMachine *machine);
 
 /* Whether both are named, and neither name has all the words of the other, whatever their case, trademarks and clock.
  */

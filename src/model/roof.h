@@ -23,9 +23,10 @@ typedef struct {
 typedef struct {
     char *name; /* English: "FP64 vector FMA", "FP64 scalar add", "DRAM". */
     RafterRoofKind kind;
-    guint threads;      /* 0 if unknown or, as on a GPU, meaningless. */
-    guint packages;     /* The sockets that the threads were spread over; 0 if unknown. */
-    RafterFigure value; /* Operations a second; or bytes a second: line traffic, at L1 instruction bytes. */
+    guint threads;        /* 0 if unknown or, as on a GPU, meaningless. */
+    guint packages;       /* The sockets that the threads were spread over; 0 if unknown. */
+    RafterFigure value;   /* Operations a second; or bytes a second: line traffic, at L1 instruction bytes. */
+    gboolean set_by_user; /* It holds for its own threads alone, in place of any other of its name. Not in files. */
 
     /* Compute roofs. */
     RafterPrecision precision;

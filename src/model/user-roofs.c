@@ -1,0 +1,54 @@
+#include "model/user-roofs.h"
+
+#include <math.h>
+
+static const RafterRoof *find_roof(const RafterMachine *machine, const char *name)
+{
+    for (guint i = 0; i < machine->roofs->len; i++) {
+        const RafterRoof *roof = g_ptr_array_index(machine->roofs, i);
+
+        if (g_strcmp0(roof->name, name) == 0)
+            return roof;
+    }
+    return NULL;
+}
+
+/* `like` is the machine's roof of that name, or NULL. */
+static RafterRoof *make_roof(const RafterRoofSetting *setting, const RafterRoof *like, RafterRoofValue value)
+{
+    RafterRoof *roof = like != NULL ? rafter_roof_copy(like) : rafter_roof_new(setting->kind, setting->name);
+
+    if (like == NULL && setting->kind == RAFTER_ROOF_MEMORY)
+        roof->level = setting->level;
+    else if (like == NULL)
+        roof->precision = setting->precision;
+    roof->threads = value.threads;
+    roof->packages = 0;
+    roof->value = rafter_figure_declared(value.value);
+    roof->omits_write_allocate = FALSE;
+    roof->set_by_user = TRUE;
+    g_array_set_size(roof->kernels, 0);
+    return roof;
+}
+
+RafterMachine *rafter_user_roofs_apply(const RafterMachine *machine, const RafterSettings *settings)
+{
+    RafterMachine *copy = rafter_machine_copy(machine);
+
+    copy->one_socket = settings->lens.one_socket;
+    if (settings->machine != NULL && g_strcmp0(settings->machine, machine->name) != 0)
+        return copy;
+
+    for (guint i = 0; i < settings->roofs->len; i++) {
+        const RafterRoofSetting *setting = g_ptr_array_index(settings->roofs, i);
+        const RafterRoof *like = setting->values->len > 0 ? find_roof(machine, setting->name) : NULL;
+
+        for (guint j = 0; (like != NULL || setting->added) && j < setting->values->len; j++) {
+            RafterRoofValue value = g_array_index(setting->values, RafterRoofValue, j);
+
+            if (isfinite(value.value) && value.value > 0)
+                g_ptr_array_add(copy->roofs, make_roof(setting, like, value));
+        }
+    }
+    return copy;
+}

@@ -1,0 +1,19 @@
+/* What a lens counts of one row. */
+#pragma once
+
+#include "model/settings.h"
+
+typedef struct {
+    RafterLens lens;
+    const RafterCounts *counts; /* The row's own or its totals; all unknown if it lacks the totals that it needs. */
+    RafterLoop row;             /* A shallow copy with those counts, and with the mix and rates if they still hold. */
+    RafterFigure operations;
+    RafterRates rates;   /* The row's, for these operations. */
+    const char *no_work; /* Why it can be neither judged nor plotted: English, marked with N_(). Else NULL. */
+} RafterWork;
+
+/* It borrows from the row. `has_children` says that a row without totals is known to have inner loops or callees. */
+RafterWork rafter_work_of(const RafterLoop *loop, const RafterLens *lens, gboolean has_children);
+
+/* Whether the row has totals, and they hold more than its own figures. */
+gboolean rafter_work_total_is_larger(const RafterLoop *loop);
