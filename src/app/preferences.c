@@ -44,7 +44,7 @@ static gboolean show_trouble(gpointer message)
         GTK_IS_APPLICATION(application) ? gtk_application_get_active_window(GTK_APPLICATION(application)) : NULL;
 
     if (window != NULL)
-        rafter_dialogs_show_error(window, _("Trouble with the Remembered Settings"), message);
+        rafter_dialogs_show_error(GTK_WIDGET(window), _("Trouble with the Remembered Settings"), message);
     return G_SOURCE_REMOVE;
 }
 

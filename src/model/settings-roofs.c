@@ -83,5 +83,5 @@ gboolean rafter_settings_suit_machine(const RafterSettings *settings, const Raft
         return TRUE;
 
     g_autofree char *name = rafter_settings_name_machine(machine);
-    return !rafter_machine_names_differ(&(RafterMachine){.name = settings->machine}, &(RafterMachine){.name = name});
+    return g_str_equal(settings->machine, name);
 }
