@@ -35,6 +35,7 @@ app_library = static_library('rafter-app',
   'view-state.c',
   'warning-bar.c',
   'window.c',
+  '../cli/import-options.c',
   ui_resources,
   dependencies: app_dependencies,
 )

@@ -144,6 +144,24 @@ void rafter_window_open_together(RafterWindow *self, GFile *const *files, guint 
     rafter_document_load_async(self->files, self->loading, on_loaded, self);
 }
 
+void rafter_window_open_newer(RafterWindow *self, GFile *const *files, guint count)
+{
+    RafterViewState *state = rafter_window_get_state(self);
+    RafterStudy *study = rafter_view_state_get_study(state);
+    g_autoptr(RafterOpening) opening = rafter_opening_new(files, count);
+    if (study) {
+        opening->settings = rafter_settings_copy(rafter_view_state_get_settings(state));
+        opening->snapshots = rafter_snapshots_copy(rafter_view_state_get_snapshots(state));
+        opening->earlier = rafter_profile_ref(study->profile);
+        opening->earlier_name = g_strdup(gtk_window_get_title(GTK_WINDOW(self)));
+    }
+    stop_loading(self);
+    self->files = g_ptr_array_ref(opening->files);
+    self->loading = g_cancellable_new();
+    gtk_stack_set_visible_child_name(self->pages, "loading");
+    rafter_document_open_async(opening, self->loading, on_loaded, self);
+}
+
 static void on_files_chosen(GtkWidget *window, GFile *const *files, guint count, gpointer data)
 {
     rafter_window_open_together(RAFTER_WINDOW(window), files, count);

@@ -16,4 +16,7 @@ void rafter_window_open(RafterWindow *self, GFile *file);
 /* The same for files that make one document. Rafter's own files that do not get a window each, the first this one. */
 void rafter_window_open_together(RafterWindow *self, GFile *const *files, guint count);
 
+/* The same for a newer version: the present profile becomes a snapshot of it, and the settings stay. */
+void rafter_window_open_newer(RafterWindow *self, GFile *const *files, guint count);
+
 RafterViewState *rafter_window_get_state(RafterWindow *self);
