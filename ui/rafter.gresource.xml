@@ -4,7 +4,9 @@
     <file>analysis-page.ui</file>
     <file>explanation-view.ui</file>
     <file alias="gtk/help-overlay.ui">help-overlay.ui</file>
+    <file>limits-dialog.ui</file>
     <file>loop-table.ui</file>
+    <file>row-menu.ui</file>
     <file>style.css</file>
     <file>warning-bar.ui</file>
     <file>window.ui</file>

@@ -1,6 +1,6 @@
 #include "app/analysis-page.h"
 
-#include "app/chart-input.h"
+#include "app/chart-view.h"
 #include "app/layout.h"
 #include "app/loop-table.h"
 #include "app/preferences.h"
@@ -53,26 +53,6 @@ static void on_analysis_changed(RafterAnalysisPage *self)
     show_warnings(self, profile);
 }
 
-static void on_zoom_in(GSimpleAction *action, GVariant *parameter, gpointer page)
-{
-    rafter_chart_view_zoom(RAFTER_ANALYSIS_PAGE(page)->chart_view, RAFTER_ZOOM_STEP, NULL);
-}
-
-static void on_zoom_out(GSimpleAction *action, GVariant *parameter, gpointer page)
-{
-    rafter_chart_view_zoom(RAFTER_ANALYSIS_PAGE(page)->chart_view, 1 / RAFTER_ZOOM_STEP, NULL);
-}
-
-static void on_fit(GSimpleAction *action, GVariant *parameter, gpointer page)
-{
-    rafter_view_state_set_view(RAFTER_ANALYSIS_PAGE(page)->state, NULL);
-}
-
-static void on_unselect(GSimpleAction *action, GVariant *parameter, gpointer page)
-{
-    rafter_view_state_select(RAFTER_ANALYSIS_PAGE(page)->state, NULL);
-}
-
 static void on_group_by(GSimpleAction *action, GVariant *value, gpointer page)
 {
     gboolean by_function = g_str_equal(g_variant_get_string(value, NULL), "function");
@@ -93,10 +73,6 @@ static void on_all_roofs(GSimpleAction *action, GVariant *value, gpointer page)
 static void add_actions(RafterAnalysisPage *self)
 {
     static const GActionEntry entries[] = {
-        {"zoom-in", on_zoom_in},
-        {"zoom-out", on_zoom_out},
-        {"fit", on_fit},
-        {"unselect", on_unselect},
         {"group-by", NULL, "s", "'loop'", on_group_by},
         {"all-roofs", NULL, NULL, "false", on_all_roofs},
     };

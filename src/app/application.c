@@ -28,6 +28,7 @@ static const struct {
     {"view.search", {"<Control>f"}},
     {"view.zoom-in", {"<Control>plus", "<Control>equal", "<Control>KP_Add"}},
     {"view.zoom-out", {"<Control>minus", "<Control>KP_Subtract"}},
+    {"view.set-limits", {"<Control>g"}},
     {"view.fit", {"<Control>0", "<Control>KP_0"}},
     {"view.all-roofs", {"<Control>l"}},
     {"view.group-by::loop", {"<Control>1"}},

@@ -1,44 +1,71 @@
 #include "app/chart-view.h"
 
+#include "app/chart-actions.h"
 #include "app/chart-input.h"
+#include "app/chart-keys.h"
 #include "app/explanation-view.h"
+#include "app/row-menu.h"
 #include "chart/fit.h"
 
 #include <adwaita.h>
 #include <math.h>
 
 #define FONT_SCALE 0.9 /* Of the interface's font. */
+#define FLASH_MILLISECONDS 700
 
 struct _RafterChartView {
-    GtkDrawingArea parent_instance;
+    GtkWidget parent_instance;
     RafterViewState *state;
     RafterChart *chart;
+    GdkTexture *picture; /* NULL when the chart has changed since it was drawn. */
+    GtkWidget *menu;
+
+    gboolean has_band;
+    RafterRect band;
+
+    AdwAnimation *flash;
+    const RafterVerdict *flashed;
+
+    /* What a spread row's view replaced, and comes back afterwards. */
+    gboolean spreads, had_view;
+    RafterView view_before_spread;
 };
 
-G_DEFINE_FINAL_TYPE(RafterChartView, rafter_chart_view, GTK_TYPE_DRAWING_AREA)
+G_DEFINE_FINAL_TYPE(RafterChartView, rafter_chart_view, GTK_TYPE_WIDGET)
 
 RafterViewState *rafter_chart_view_get_state(RafterChartView *self)
 {
     return self->state;
 }
 
+/* While the table is shown alone, the widget may never have had a size. */
 RafterChart *rafter_chart_view_get_chart(RafterChartView *self)
 {
+    int width = 0, height = 0;
+    gtk_widget_get_size_request(GTK_WIDGET(self), &width, &height);
     if (self->chart)
-        rafter_chart_set_size(self->chart, gtk_widget_get_width(GTK_WIDGET(self)),
-                              gtk_widget_get_height(GTK_WIDGET(self)));
+        rafter_chart_set_size(self->chart, MAX(width, gtk_widget_get_width(GTK_WIDGET(self))),
+                              MAX(height, gtk_widget_get_height(GTK_WIDGET(self))));
     return self->chart;
+}
+
+static void redraw(RafterChartView *self)
+{
+    g_clear_object(&self->picture);
+    gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
 static RafterChartStyle current_style(RafterChartView *self)
 {
+    AdwStyleManager *manager = adw_style_manager_get_default();
     const PangoFontDescription *font =
         pango_context_get_font_description(gtk_widget_get_pango_context(GTK_WIDGET(self)));
     double size = pango_units_to_double(pango_font_description_get_size(font));
     if (!pango_font_description_get_size_is_absolute(font))
         size *= 96.0 / 72;
     return (RafterChartStyle){pango_font_description_get_family(font), FONT_SCALE * size,
-                              adw_style_manager_get_dark(adw_style_manager_get_default())};
+                              .dark = adw_style_manager_get_dark(manager),
+                              .high_contrast = adw_style_manager_get_high_contrast(manager)};
 }
 
 static void restyle(RafterChartView *self)
@@ -47,43 +74,73 @@ static void restyle(RafterChartView *self)
         return;
     RafterChartStyle style = current_style(self);
     rafter_chart_set_style(self->chart, &style);
-    gtk_widget_queue_draw(GTK_WIDGET(self));
+    redraw(self);
 }
+
+/* Following the state */
 
 static void on_view_changed(RafterChartView *self)
 {
     if (!self->chart)
         return;
+    const RafterScene *scene = rafter_chart_get_scene(self->chart);
     const RafterView *chosen = rafter_view_state_get_view(self->state);
-    RafterView view = chosen ? *chosen : rafter_fit_scene(rafter_chart_get_scene(self->chart));
+    RafterView view = chosen ? *chosen : scene->spread ? rafter_fit_spread(scene) : rafter_fit_scene(scene);
     rafter_chart_set_view(self->chart, &view);
-    gtk_widget_queue_draw(GTK_WIDGET(self));
+    redraw(self);
 }
 
-static void choose_roofs(RafterChartView *self)
-{
-    g_autoptr(GPtrArray) rows = g_ptr_array_new();
-    if (rafter_view_state_get_selected(self->state))
-        g_ptr_array_add(rows, (gpointer)rafter_view_state_get_selected(self->state));
-    rafter_chart_set_selection(self->chart, rows);
-    gtk_widget_queue_draw(GTK_WIDGET(self));
-}
-
-static void on_all_roofs_changed(RafterChartView *self)
+static void on_settings_changed(RafterChartView *self)
 {
     if (!self->chart)
         return;
     rafter_chart_set_settings(self->chart, rafter_view_state_get_settings(self->state));
-    choose_roofs(self);
     on_view_changed(self);
 }
 
 static void on_analysis_changed(RafterChartView *self)
 {
+    const RafterStudy *study = rafter_view_state_get_study(self->state);
     RafterChartStyle style = current_style(self);
+    self->flashed = NULL;
     g_clear_pointer(&self->chart, rafter_chart_free);
-    self->chart = rafter_chart_new(rafter_view_state_get_analysis(self->state), &style);
-    on_all_roofs_changed(self);
+    self->chart = rafter_chart_new(study->analysis, &style);
+    rafter_chart_set_versions(self->chart, study->versions);
+    on_settings_changed(self);
+}
+
+static void append_lines(GString *text, const GPtrArray *lines)
+{
+    for (guint i = 0; i < lines->len; i++)
+        g_string_append_printf(text, "%s\n", (const char *)lines->pdata[i]);
+}
+
+char *rafter_chart_view_describe_selection(RafterChartView *self, guint most_rows)
+{
+    const GPtrArray *rows = rafter_view_state_get_selection(self->state);
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < MIN(rows->len, most_rows); i++) {
+        const RafterScene *scene = rafter_chart_get_scene(self->chart);
+        RafterHit hit = {.kind = RAFTER_HIT_DOT, .verdict = rows->pdata[i], .level = scene->level};
+        g_autoptr(RafterExplanation) explanation = rafter_explanation_new(scene, &hit);
+
+        /* A spreadsheet would run a line that starts like a formula. */
+        gboolean is_formula = explanation->title[0] != '\0' && strchr("=+-@", explanation->title[0]);
+        g_string_append_printf(text, "%s%s%s\n", i > 0 ? "\n" : "", is_formula ? "'" : "", explanation->title);
+        for (guint j = 0; j < explanation->names->len; j++)
+            g_string_append_printf(text, "%s: %s\n", (const char *)explanation->names->pdata[j],
+                                   (const char *)explanation->values->pdata[j]);
+        append_lines(text, explanation->warnings);
+        append_lines(text, explanation->remarks);
+    }
+    return g_string_free(text, FALSE);
+}
+
+/* A screen reader gets what the tooltip would show. */
+static void describe_selection(RafterChartView *self)
+{
+    g_autofree char *text = rafter_chart_view_describe_selection(self, 1);
+    gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, text, -1);
 }
 
 /* The view keeps still under the pointer, unless the dot, or the roof that replaces one in view, would be missed. */
@@ -95,62 +152,166 @@ static void on_selection_changed(RafterChartView *self)
     RafterView view = rafter_chart_get_frame(self->chart)->view;
     double roof = scene->main_roof ? log10(scene->main_roof->value.value) : INFINITY;
 
-    choose_roofs(self);
+    rafter_chart_set_selection(self->chart, rafter_view_state_get_selection(self->state));
+    redraw(self);
+    describe_selection(self);
+
+    scene = rafter_chart_get_scene(self->chart);
     gboolean replaced = scene->main_roof && log10(scene->main_roof->value.value) != roof;
     RafterView wider = rafter_fit_selection(scene, &view, replaced && roof >= view.y.low && roof <= view.y.high);
-    if (!rafter_view_equal(&wider, &view))
+    if (!rafter_view_equal(&wider, &view) && !rafter_view_state_is_restoring(self->state))
         rafter_view_state_set_view(self->state, &wider);
+}
+
+static void on_spread_changed(RafterChartView *self)
+{
+    const RafterVerdict *spread = rafter_view_state_get_spread(self->state);
+    const RafterView *view = rafter_view_state_get_view(self->state);
+    if (!self->chart)
+        return;
+    if (spread && !self->spreads) {
+        self->had_view = view != NULL;
+        if (view)
+            self->view_before_spread = *view;
+    }
+    self->spreads = spread != NULL;
+    rafter_chart_set_spread(self->chart, spread);
+    rafter_view_state_set_view(self->state, !spread && self->had_view ? &self->view_before_spread : NULL);
+}
+
+static void on_flash_step(double progress, gpointer view)
+{
+    RafterChartView *self = view;
+    if (!self->chart)
+        return;
+    rafter_chart_set_flash(self->chart, progress < 1 ? self->flashed : NULL, progress);
+    redraw(self);
+}
+
+static void on_flash(RafterChartView *self, const RafterVerdict *row)
+{
+    self->flashed = row;
+    adw_animation_reset(self->flash);
+    adw_animation_play(self->flash);
 }
 
 void rafter_chart_view_watch(RafterChartView *self, RafterViewState *state)
 {
+    static const struct {
+        const char *signal;
+        GCallback handler;
+    } handlers[] = {
+        {"notify::analysis", G_CALLBACK(on_analysis_changed)},  {"notify::settings", G_CALLBACK(on_settings_changed)},
+        {"notify::selected", G_CALLBACK(on_selection_changed)}, {"notify::spread", G_CALLBACK(on_spread_changed)},
+        {"notify::view", G_CALLBACK(on_view_changed)},          {"flash", G_CALLBACK(on_flash)},
+    };
     self->state = g_object_ref(state);
-    g_signal_connect_object(state, "notify::analysis", G_CALLBACK(on_analysis_changed), self, G_CONNECT_SWAPPED);
-    g_signal_connect_object(state, "notify::selected", G_CALLBACK(on_selection_changed), self, G_CONNECT_SWAPPED);
-    g_signal_connect_object(state, "notify::settings", G_CALLBACK(on_all_roofs_changed), self, G_CONNECT_SWAPPED);
-    g_signal_connect_object(state, "notify::view", G_CALLBACK(on_view_changed), self, G_CONNECT_SWAPPED);
+    for (guint i = 0; i < G_N_ELEMENTS(handlers); i++)
+        g_signal_connect_object(state, handlers[i].signal, handlers[i].handler, self, G_CONNECT_SWAPPED);
+    rafter_chart_actions_add(self);
+    rafter_row_menu_add_actions(self);
 }
 
-static RafterPoint point_of_interest(const RafterFrame *frame)
+/* For the input */
+
+void rafter_chart_view_hover(RafterChartView *self, const RafterVerdict *row)
 {
-    const RafterView *view = &frame->view;
+    if (self->chart && rafter_chart_set_hovered(self->chart, row))
+        redraw(self);
+}
+
+void rafter_chart_view_show_band(RafterChartView *self, const RafterRect *band)
+{
+    self->has_band = band != NULL;
+    if (band)
+        self->band = *band;
+    gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+void rafter_chart_view_show_menu(RafterChartView *self, RafterPoint point)
+{
+    if (!self->menu) {
+        self->menu = gtk_popover_menu_new_from_model(rafter_row_menu_get_model());
+        g_object_set(self->menu, "has-arrow", FALSE, "halign", GTK_ALIGN_START, NULL);
+        gtk_widget_set_parent(self->menu, GTK_WIDGET(self));
+    }
+    gtk_popover_set_pointing_to(GTK_POPOVER(self->menu), &(GdkRectangle){(int)point.x, (int)point.y, 1, 1});
+    gtk_popover_popup(GTK_POPOVER(self->menu));
+}
+
+RafterPoint rafter_chart_view_get_focus_point(RafterChartView *self)
+{
+    const RafterFrame *frame = rafter_chart_get_frame(rafter_chart_view_get_chart(self));
     const RafterDot *selected = frame->scene->selected;
-    if (selected && rafter_view_contains(view, selected->decades))
-        return selected->decades;
-    return (RafterPoint){(view->x.low + view->x.high) / 2, (view->y.low + view->y.high) / 2};
+    if (selected && rafter_view_contains(&frame->view, selected->decades))
+        return rafter_frame_project(frame, selected->decades);
+    return (RafterPoint){(frame->plot.left + frame->plot.right) / 2, (frame->plot.top + frame->plot.bottom) / 2};
 }
 
-void rafter_chart_view_zoom(RafterChartView *self, double factor, const RafterPoint *about)
+/* The widget */
+
+/* GTK's own Cairo context only records, which would keep the chart from its fast ways with pixels. */
+static GdkTexture *draw_picture(RafterChartView *self, int width, int height, int scale)
 {
-    if (!rafter_chart_view_get_chart(self))
+    cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, width * scale, height * scale);
+    if (cairo_surface_status(surface) != CAIRO_STATUS_SUCCESS) {
+        cairo_surface_destroy(surface);
+        return NULL;
+    }
+
+    cairo_surface_set_device_scale(surface, scale, scale);
+    cairo_t *cr = cairo_create(surface);
+    rafter_chart_draw(rafter_chart_view_get_chart(self), cr, NULL);
+    cairo_destroy(cr);
+    cairo_surface_flush(surface);
+
+    gsize stride = cairo_image_surface_get_stride(surface);
+    g_autoptr(GBytes) pixels = g_bytes_new_with_free_func(cairo_image_surface_get_data(surface), stride * height * scale,
+                                                          (GDestroyNotify)cairo_surface_destroy, surface);
+    return gdk_memory_texture_new(width * scale, height * scale, GDK_MEMORY_DEFAULT, pixels, stride);
+}
+
+static void snapshot_band(RafterChartView *self, GtkSnapshot *snapshot)
+{
+    RafterColour accent = rafter_chart_get_frame(self->chart)->theme->accent;
+    GdkRGBA edge = {accent.red, accent.green, accent.blue, 1}, fill = {accent.red, accent.green, accent.blue, 0.15F};
+    const RafterRect *band = &self->band;
+    GskRoundedRect outline = {GRAPHENE_RECT_INIT(band->left, band->top, band->right - band->left, band->bottom - band->top)};
+    gtk_snapshot_append_color(snapshot, &fill, &outline.bounds);
+    gtk_snapshot_append_border(snapshot, &outline, (const float[]){1, 1, 1, 1}, (const GdkRGBA[]){edge, edge, edge, edge});
+}
+
+static void rafter_chart_view_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
+{
+    RafterChartView *self = RAFTER_CHART_VIEW(widget);
+    int width = gtk_widget_get_width(widget), height = gtk_widget_get_height(widget);
+    int scale = gtk_widget_get_scale_factor(widget);
+    if (!self->chart || width <= 0 || height <= 0)
         return;
-    const RafterFrame *frame = rafter_chart_get_frame(self->chart);
-    RafterPoint fixed = about ? rafter_view_unproject(&frame->view, frame->plot, *about) : point_of_interest(frame);
-    RafterView view = rafter_view_zoom(&frame->view, fixed, factor);
-    rafter_view_state_set_view(self->state, &view);
+
+    if (self->picture && (gdk_texture_get_width(self->picture) != width * scale ||
+                          gdk_texture_get_height(self->picture) != height * scale))
+        g_clear_object(&self->picture);
+    if (!self->picture)
+        self->picture = draw_picture(self, width, height, scale);
+    if (self->picture)
+        gtk_snapshot_append_texture(snapshot, self->picture, &GRAPHENE_RECT_INIT(0, 0, width, height));
+    if (self->has_band)
+        snapshot_band(self, snapshot);
 }
 
-void rafter_chart_view_pan(RafterChartView *self, double dx, double dy)
+static void rafter_chart_view_size_allocate(GtkWidget *widget, int width, int height, int baseline)
 {
-    if (!rafter_chart_view_get_chart(self))
-        return;
-    const RafterFrame *frame = rafter_chart_get_frame(self->chart);
-    RafterView view = rafter_view_pan(&frame->view, frame->plot, dx, dy);
-    rafter_view_state_set_view(self->state, &view);
-}
-
-static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer user_data)
-{
-    RafterChart *chart = rafter_chart_view_get_chart(RAFTER_CHART_VIEW(area));
-    if (chart)
-        rafter_chart_draw(chart, cr, NULL);
+    if (RAFTER_CHART_VIEW(widget)->menu)
+        gtk_popover_present(GTK_POPOVER(RAFTER_CHART_VIEW(widget)->menu));
 }
 
 static gboolean rafter_chart_view_query_tooltip(GtkWidget *widget, int x, int y, gboolean by_keyboard,
                                                 GtkTooltip *tooltip)
 {
-    RafterChart *chart = rafter_chart_view_get_chart(RAFTER_CHART_VIEW(widget));
-    if (!chart || by_keyboard)
+    RafterChartView *self = RAFTER_CHART_VIEW(widget);
+    RafterChart *chart = rafter_chart_view_get_chart(self);
+    if (!chart || by_keyboard || self->has_band || (self->menu && gtk_widget_get_visible(self->menu)))
         return FALSE;
     RafterHit hit = rafter_chart_hit(chart, (RafterPoint){x, y});
     g_autoptr(RafterExplanation) explanation = rafter_explanation_new(rafter_chart_get_scene(chart), &hit);
@@ -177,6 +338,11 @@ static void rafter_chart_view_dispose(GObject *object)
 {
     RafterChartView *self = RAFTER_CHART_VIEW(object);
     g_clear_pointer(&self->chart, rafter_chart_free);
+    g_clear_pointer(&self->menu, gtk_widget_unparent);
+    if (self->flash)
+        adw_animation_skip(self->flash);
+    g_clear_object(&self->flash);
+    g_clear_object(&self->picture);
     g_clear_object(&self->state);
     G_OBJECT_CLASS(rafter_chart_view_parent_class)->dispose(object);
 }
@@ -185,6 +351,8 @@ static void rafter_chart_view_class_init(RafterChartViewClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     G_OBJECT_CLASS(class)->dispose = rafter_chart_view_dispose;
+    widget_class->snapshot = rafter_chart_view_snapshot;
+    widget_class->size_allocate = rafter_chart_view_size_allocate;
     widget_class->query_tooltip = rafter_chart_view_query_tooltip;
     widget_class->system_setting_changed = rafter_chart_view_system_setting_changed;
     widget_class->css_changed = rafter_chart_view_css_changed;
@@ -194,10 +362,14 @@ static void rafter_chart_view_class_init(RafterChartViewClass *class)
 
 static void rafter_chart_view_init(RafterChartView *self)
 {
+    AdwStyleManager *manager = adw_style_manager_get_default();
     gtk_widget_set_focusable(GTK_WIDGET(self), TRUE);
     gtk_widget_set_has_tooltip(GTK_WIDGET(self), TRUE);
-    gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(self), draw, NULL, NULL);
-    g_signal_connect_object(adw_style_manager_get_default(), "notify::dark", G_CALLBACK(restyle), self,
-                            G_CONNECT_SWAPPED);
+    g_signal_connect_object(manager, "notify::dark", G_CALLBACK(restyle), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(manager, "notify::high-contrast", G_CALLBACK(restyle), self, G_CONNECT_SWAPPED);
+    self->flash = adw_timed_animation_new(GTK_WIDGET(self), 0, 1, FLASH_MILLISECONDS,
+                                          adw_callback_animation_target_new(on_flash_step, self, NULL));
+    adw_timed_animation_set_easing(ADW_TIMED_ANIMATION(self->flash), ADW_LINEAR);
     rafter_chart_input_attach(self);
+    rafter_chart_keys_attach(self);
 }

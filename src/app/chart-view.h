@@ -7,7 +7,7 @@
 #include <gtk/gtk.h>
 
 #define RAFTER_TYPE_CHART_VIEW (rafter_chart_view_get_type())
-G_DECLARE_FINAL_TYPE(RafterChartView, rafter_chart_view, RAFTER, CHART_VIEW, GtkDrawingArea)
+G_DECLARE_FINAL_TYPE(RafterChartView, rafter_chart_view, RAFTER, CHART_VIEW, GtkWidget)
 
 /* Once, before the state has a document. */
 void rafter_chart_view_watch(RafterChartView *self, RafterViewState *state);
@@ -16,8 +16,17 @@ RafterViewState *rafter_chart_view_get_state(RafterChartView *self);
 /* At the widget's present size; NULL without a document. */
 RafterChart *rafter_chart_view_get_chart(RafterChartView *self);
 
-/* A factor above 1 zooms in. `about` is a point of the widget; if it is NULL, the selected dot or the middle. */
-void rafter_chart_view_zoom(RafterChartView *self, double factor, const RafterPoint *about);
+/* What the tooltips of the first selected rows say, as plain text. */
+char *rafter_chart_view_describe_selection(RafterChartView *self, guint most_rows);
 
-/* Moves the picture by this many pixels. */
-void rafter_chart_view_pan(RafterChartView *self, double dx, double dy);
+/* `row` may be NULL. */
+void rafter_chart_view_hover(RafterChartView *self, const RafterVerdict *row);
+
+/* Shows the rectangle that is being dragged out; NULL takes it away. */
+void rafter_chart_view_show_band(RafterChartView *self, const RafterRect *band);
+
+/* Opens the menu of the selected rows at a point of the widget. */
+void rafter_chart_view_show_menu(RafterChartView *self, RafterPoint point);
+
+/* The selected dot if it is in view, else the middle of the plot. There must be a chart. */
+RafterPoint rafter_chart_view_get_focus_point(RafterChartView *self);

@@ -21,6 +21,7 @@ struct _RafterViewState {
     gboolean modified;
 
     GPtrArray *selection;
+    gboolean restoring;
     const RafterVerdict *spread;
     GArray *zooms; /* Zoom; never empty. */
     guint zoom;
@@ -112,6 +113,11 @@ const RafterVerdict *rafter_view_state_get_selected(RafterViewState *self)
 const GPtrArray *rafter_view_state_get_selection(RafterViewState *self)
 {
     return self->selection;
+}
+
+gboolean rafter_view_state_is_restoring(RafterViewState *self)
+{
+    return self->restoring;
 }
 
 void rafter_view_state_set_spread(RafterViewState *self, const RafterVerdict *row)
@@ -219,6 +225,7 @@ static void take_study(RafterViewState *self, RafterStudy *study)
 {
     g_autoptr(GPtrArray) selection = find_counterparts(self->selection, self->study->analysis, study->analysis);
     gboolean spreads = self->spread && self->spread == rafter_view_state_get_selected(self);
+    self->restoring = TRUE;
     rafter_view_state_set_spread(self, NULL);
     rafter_view_state_select(self, NULL);
 
@@ -229,6 +236,7 @@ static void take_study(RafterViewState *self, RafterStudy *study)
     rafter_view_state_select_many(self, selection);
     if (spreads)
         rafter_view_state_set_spread(self, rafter_view_state_get_selected(self));
+    self->restoring = FALSE;
 }
 
 typedef struct {

@@ -59,6 +59,9 @@ void rafter_view_state_select_many(RafterViewState *self, const GPtrArray *rows)
 const RafterVerdict *rafter_view_state_get_selected(RafterViewState *self);
 const GPtrArray *rafter_view_state_get_selection(RafterViewState *self);
 
+/* Whether the selection is being carried over to a new analysis, and not changed by the user. */
+gboolean rafter_view_state_is_restoring(RafterViewState *self);
+
 /* NULL for none. */
 void rafter_view_state_set_spread(RafterViewState *self, const RafterVerdict *row);
 const RafterVerdict *rafter_view_state_get_spread(RafterViewState *self);

@@ -47,7 +47,7 @@ static GBytes *as_utf16(const GString *text)
 static void test_saved_otherwise(gconstpointer path)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(RafterProfile) profile = rafter_import(TEST_FILES(path), NULL, NULL, &error);
+    rafter_profile_free(rafter_import(TEST_FILES(path), NULL, NULL, &error));
     g_assert_no_error(error);
 
     g_autoptr(GString) text = read_text(path);
