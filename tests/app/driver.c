@@ -63,9 +63,11 @@ void driver_await_window(const char *pattern)
     driver_wait_for(try_xdotool(arguments, G_SUBPROCESS_FLAGS_STDERR_SILENCE));
 }
 
-static guint xid_of(Driver *driver)
+void driver_focus(Driver *driver, gpointer widget)
 {
-    return gdk_x11_surface_get_xid(gtk_native_get_surface(GTK_NATIVE(driver->window)));
+    GtkRoot *window = gtk_widget_get_root(widget);
+    driver_settle(driver);
+    driver_xdotool("windowfocus --sync %lu", gdk_x11_surface_get_xid(gtk_native_get_surface(GTK_NATIVE(window))));
 }
 
 void driver_point(Driver *driver, gpointer widget, RafterPoint point)
@@ -235,10 +237,7 @@ static void run_test(gconstpointer test)
     };
     g_object_add_weak_pointer(G_OBJECT(driver.state), (gpointer *)&driver.state);
     gtk_window_present(GTK_WINDOW(window));
-    driver_settle(&driver);
-
-    /* There may be no window manager to give it the focus. */
-    driver_xdotool("windowfocus --sync %u", xid_of(&driver));
+    driver_focus(&driver, window);
     driver_point(&driver, window, (RafterPoint){300, 10});
     ((DriverTest)test)(&driver);
 

@@ -41,6 +41,9 @@ void driver_xdotool(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* Waits for a window of any process whose title matches, and gives it the focus. */
 void driver_await_window(const char *pattern);
 
+/* Gives the keyboard to the window that holds this widget: there may be no window manager to do so. */
+void driver_focus(Driver *driver, gpointer widget);
+
 /* After a few frames, whatever was queued has been laid out and drawn. */
 void driver_settle(Driver *driver);
 

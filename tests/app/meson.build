@@ -1,8 +1,19 @@
 window_test_dependencies = [app_dep, chart_profiles_dep, dependency('gtk4-x11', include_type: 'system')]
 
-foreach name : ['files', 'interaction', 'table']
+driver_library = static_library('rafter-test-driver', 'driver.c',
+  dependencies: [app_dependencies, chart_profiles_dep, dependency('gtk4-x11', include_type: 'system')],
+)
+
+window_tests = [
+  'files',
+  'interaction',
+  'navigation',
+  'table',
+]
+
+foreach name : window_tests
   test('window-' + name,
-    executable('test-' + name, 'test-' + name + '.c', 'driver.c', dependencies: window_test_dependencies),
+    executable('test-' + name, 'test-' + name + '.c', link_with: driver_library, dependencies: window_test_dependencies),
     depends: [rafter, rafter_gui],
     env: test_environment,
     is_parallel: false, # The display has one pointer.

@@ -69,7 +69,7 @@ static void test_pan(Driver *driver)
     driver_wait_for(rafter_point_distance(locate(driver, "triad"), (RafterPoint){before.x + 100, before.y - 50}) <
                     0.01);
 
-    driver_xdotool("key Right");
+    driver_xdotool("key shift+Right");
     driver_wait_for(locate(driver, "triad").x < before.x + 90);
     g_assert_null(rafter_view_state_get_selected(driver->state));
 }
