@@ -96,7 +96,8 @@ static void test_typed_limits(Driver *driver)
     driver_await_window("Axis.Limits");
     driver_xdotool("type 1000");
     driver_wait_for(driver_find_label(NULL, "An axis must end above"));
-    driver_xdotool("key ctrl+a type 0.01\t10\t1\t1T\n");
+    driver_xdotool("key ctrl+a type 0.01\t10\t1\t1T");
+    driver_xdotool("key Return");
     driver_wait_for(has_view(driver, (RafterView){{-2, 1}, {9, 12}}));
 }
 
@@ -205,7 +206,8 @@ static void test_pin_rename_copy(Driver *driver)
     driver_xdotool("key F2");
     driver_wait_for(driver_find_label(NULL, "An empty name"));
     driver_focus(driver, driver_find_label(NULL, "An empty name"));
-    driver_xdotool("key ctrl+a type =1+1&\n");
+    driver_xdotool("key ctrl+a type =1+1&");
+    driver_xdotool("key Return");
     driver_wait_for(has_label(driver, "=1+1&"));
 }
 
