@@ -1,10 +1,25 @@
 #include "chart/canvas.h"
 
+#include "chart/stamps.h"
+
 #include <math.h>
 #include <pango/pangocairo.h>
+#include <string.h>
 
 /* From the middle of a line down to its baseline, as a fraction of the font's size: half the height of a digit. */
 #define BASELINE_DROP 0.34
+
+/* Slopes that differ by less, in radians, share a stamp. */
+#define ANGLE_STEP (G_PI / 4096)
+
+/* The key of a text's stamp. */
+typedef struct {
+    RafterColour colour;
+    double angle;
+    RafterFont font;
+    RafterAlign align;
+    char text[];
+} Inscription;
 
 void rafter_canvas_set_colour(RafterCanvas *canvas, RafterColour colour)
 {
@@ -112,6 +127,42 @@ static void show_text(RafterCanvas *canvas, const RafterText *text, RafterPoint 
     cairo_restore(canvas->cr);
 }
 
+static void show_inscription(RafterCanvas *canvas, RafterPoint baseline, gconstpointer key)
+{
+    const Inscription *words = key;
+    show_text(canvas, &(RafterText){words->text, words->font, words->colour, baseline, words->align, words->angle},
+              baseline);
+}
+
+/* Around the point on the baseline that the text is aligned to. */
+static RafterRect extent_of(RafterCanvas *canvas, const RafterText *text)
+{
+    PangoRectangle ink, logical;
+    PangoLayout *layout = rafter_fonts_shape(canvas->fonts, text->font, text->text);
+    pango_layout_line_get_extents(pango_layout_get_line_readonly(layout, 0), &ink, &logical);
+
+    RafterRect extent = {0};
+    for (int corner = 0; corner < 4; corner++) {
+        double along = pango_units_to_double(ink.x + corner % 2 * ink.width - logical.width * (int)text->align / 2);
+        double across = pango_units_to_double(ink.y + corner / 2 * ink.height);
+        RafterPoint at =
+            rafter_point_move(rafter_point_move((RafterPoint){0}, text->angle, along), text->angle + G_PI_2, across);
+        extent = (RafterRect){fmin(extent.left, at.x - 1), fmin(extent.top, at.y - 1), fmax(extent.right, at.x + 1),
+                              fmax(extent.bottom, at.y + 1)};
+    }
+    return extent;
+}
+
+static void stamp_text(RafterSheet *sheet, const RafterText *text, RafterPoint baseline)
+{
+    gsize length = strlen(text->text) + 1, size = sizeof(Inscription) + length;
+    g_autofree Inscription *key = g_malloc(size);
+    *key = (Inscription){text->colour, round(text->angle / ANGLE_STEP) * ANGLE_STEP, text->font, text->align};
+    memcpy(key->text, text->text, length);
+    rafter_sheet_print(sheet, rafter_sheet_find(sheet, show_inscription, key, size, extent_of(sheet->canvas, text)),
+                       baseline);
+}
+
 void rafter_canvas_text(RafterCanvas *canvas, const RafterText *text)
 {
     double drop = BASELINE_DROP * rafter_fonts_size(canvas->fonts, text->font);
@@ -119,8 +170,13 @@ void rafter_canvas_text(RafterCanvas *canvas, const RafterText *text)
     if (text->angle == 0)
         baseline.y = round(baseline.y);
 
-    if (canvas->svg_text)
+    RafterSheet sheet;
+    if (canvas->svg_text) {
         append_svg_text(canvas, text, baseline);
-    else
+    } else if (rafter_sheet_open(&sheet, canvas)) {
+        stamp_text(&sheet, text, baseline);
+        rafter_sheet_close(&sheet);
+    } else {
         show_text(canvas, text, baseline);
+    }
 }

@@ -23,12 +23,16 @@ typedef struct {
     double angle;
 } RafterText;
 
+typedef struct RafterStamps RafterStamps;
+
 typedef struct {
     cairo_t *cr;
     RafterFonts *fonts;
 
     /* If set, text is appended here as SVG elements and is not drawn: Cairo's SVG surface would make outlines of it. */
     GString *svg_text;
+
+    RafterStamps *stamps; /* Made with these fonts; or NULL. */
 } RafterCanvas;
 
 void rafter_canvas_set_colour(RafterCanvas *canvas, RafterColour colour);

@@ -2,6 +2,7 @@
 
 #include "chart/fit.h"
 #include "chart/layer.h"
+#include "chart/stamps.h"
 
 #include <math.h>
 
@@ -9,9 +10,10 @@
 
 /* From the bottom up. */
 static const RafterLayer *const layers[] = {
-    &rafter_layer_zones,       &rafter_layer_axes,         &rafter_layer_roofs,       &rafter_layer_ridges,
-    &rafter_layer_dots,        &rafter_layer_edge_markers, &rafter_layer_roof_labels, &rafter_layer_dot_labels,
-    &rafter_layer_zone_labels, &rafter_layer_labels,       &rafter_layer_caption,     &rafter_layer_legend,
+    &rafter_layer_zones,      &rafter_layer_axes,         &rafter_layer_roofs,         &rafter_layer_ridges,
+    &rafter_layer_dots,       &rafter_layer_edge_markers, &rafter_layer_pinned_labels, &rafter_layer_roof_labels,
+    &rafter_layer_dot_labels, &rafter_layer_zone_labels,  &rafter_layer_labels,        &rafter_layer_caption,
+    &rafter_layer_legend,
 };
 
 struct RafterChart {
@@ -42,6 +44,7 @@ void rafter_chart_free(RafterChart *chart)
 void rafter_chart_set_style(RafterChart *chart, const RafterChartStyle *style)
 {
     g_clear_pointer(&chart->frame.fonts, rafter_fonts_free);
+    rafter_stamps_forget(chart->frame.stamps);
     chart->frame.fonts = rafter_fonts_new(style->font_family, style->font_size);
     chart->frame.theme = rafter_theme_get(style->dark);
     chart->frame.titled = style->titled;
@@ -144,7 +147,7 @@ static void draw_layer(const RafterLayer *layer, const RafterFrame *frame, Rafte
 void rafter_chart_draw(RafterChart *chart, cairo_t *cr, GString *svg_text)
 {
     const RafterFrame *frame = rafter_chart_get_frame(chart);
-    RafterCanvas canvas = {cr, frame->fonts, svg_text};
+    RafterCanvas canvas = {cr, frame->fonts, svg_text, frame->stamps};
 
     cairo_save(cr);
     cairo_set_line_join(cr, CAIRO_LINE_JOIN_ROUND);

@@ -10,6 +10,7 @@
 #define LEAST_HOT_SHARE 0.01 /* Of the plotted time. */
 #define LESSER_FRACTION 0.25
 #define LEAST_UNCERTAIN_SPREAD 0.05
+#define LEAST_SPREAD_RADIUS 5.5
 #define MOST_FUNCTION_CHARACTERS 28
 #define MOST_NAME_CHARACTERS 38
 #define MOST_DISTINCTION_CHARACTERS 22
@@ -97,9 +98,9 @@ static int heaviest_first(gconstpointer a, gconstpointer b)
     return (first->share < second->share) - (first->share > second->share);
 }
 
-static gboolean is_timeless(const RafterVerdict *verdict)
+static gboolean is_weightless(const RafterDot *dot)
 {
-    return !rafter_figure_is_known(verdict->time_share);
+    return !rafter_figure_is_known(dot->look.share) && !rafter_figure_is_known(dot->verdict->time_share);
 }
 
 static void mark_heavy_dots(GArray *dots, gboolean imported)
@@ -114,7 +115,7 @@ static void mark_heavy_dots(GArray *dots, gboolean imported)
         /* The rows of an import are often picked by hand, and each is wanted. */
         gboolean picked = imported && dots->len <= MOST_HOT_DOTS && dot->share >= LEAST_HOT_SHARE * plotted;
         dot->fitted =
-            plotted == 0 || is_timeless(dot->verdict) || ((picked || before < FITTED_SHARE * plotted) && !incidental);
+            plotted == 0 || is_weightless(dot) || ((picked || before < FITTED_SHARE * plotted) && !incidental);
         dot->hot = i < MOST_HOT_DOTS && (dot->fitted || dot->share >= LEAST_HOT_SHARE * plotted);
         before += dot->share;
     }
@@ -171,45 +172,114 @@ static void dot_clear(gpointer dot)
     g_free(((RafterDot *)dot)->distinction);
 }
 
-GArray *rafter_dots_new(const RafterAnalysis *analysis, RafterLevel level)
+static guint levels_of(const RafterVerdict *verdict, const RafterDotRequest *request)
 {
-    GArray *dots = g_array_new(FALSE, FALSE, sizeof(RafterDot));
-    g_array_set_clear_func(dots, dot_clear);
-    for (guint rank = 0; rank < rafter_analysis_get_n_rows(analysis); rank++) {
-        const RafterVerdict *verdict = rafter_analysis_get_row(analysis, rank);
-        if (!rafter_row_has_dot(verdict, level))
+    guint levels = 0;
+    for (RafterLevel level = 0; level < RAFTER_N_ROW_LEVELS; level++) {
+        if ((verdict == request->spread || request->levels & 1U << level) && rafter_row_has_dot(verdict, level))
+            levels |= 1U << level;
+    }
+    return levels;
+}
+
+static void move_to_level(RafterDot *dot, RafterLevel level)
+{
+    const RafterVerdict *verdict = dot->verdict;
+    dot->level = level;
+    dot->decades = (RafterPoint){log10(verdict->intensity[level].value), log10(verdict->flops_per_second.value)};
+    dot->error = (RafterPoint){error_decades(verdict->intensity[level]), error_decades(verdict->flops_per_second)};
+    dot->span = (RafterRange){dot->decades.x, dot->decades.x};
+    dot->absurd = !rafter_rect_contains(plausible, dot->decades);
+}
+
+static RafterDot first_dot_of(const RafterVerdict *verdict, const RafterDotRequest *request, guint levels, guint n_rows)
+{
+    const RafterRowSetting *setting = rafter_settings_find_row(request->settings, verdict->loop);
+    RafterDot dot = {
+        .verdict = verdict,
+        .look = rafter_looks_of_row(request->looks, verdict),
+        .pinned = setting && setting->pinned,
+        .spread = verdict == request->spread,
+        .flagged = verdict->above_roof,
+        .label = setting ? setting->label : NULL,
+    };
+    RafterFigure share = rafter_figure_is_known(dot.look.share) ? dot.look.share : verdict->time_share;
+    dot.share = is_weightless(&dot) ? 1.0 / n_rows : share.value;
+    if (dot.spread)
+        dot.look.radius = fmax(dot.look.radius, LEAST_SPREAD_RADIUS);
+    move_to_level(&dot, levels & 1U << request->level ? request->level : (RafterLevel)g_bit_nth_lsf(levels, -1));
+    return dot;
+}
+
+/* The flag goes to the dot that lies above its roof, if that is shown. */
+static void append_row(GArray *dots, const RafterDot *first, guint levels)
+{
+    const RafterRoof *roof = first->flagged ? first->verdict->binding_roof : NULL;
+    gboolean moved = roof && roof->kind == RAFTER_ROOF_MEMORY && levels & 1U << roof->level;
+    guint start = dots->len;
+    RafterRange span = first->span;
+    g_array_append_val(dots, *first);
+    for (RafterLevel level = 0; level < RAFTER_N_ROW_LEVELS; level++) {
+        if (level == first->level || !(levels & 1U << level))
             continue;
-        RafterDot dot = {
-            .verdict = verdict,
-            .decades = {log10(verdict->intensity[level].value), log10(verdict->flops_per_second.value)},
-            .error = {error_decades(verdict->intensity[level]), error_decades(verdict->flops_per_second)},
-            .share = is_timeless(verdict) ? 1.0 / rafter_analysis_get_n_rows(analysis) : verdict->time_share.value,
-        };
-        dot.absurd = !rafter_rect_contains(plausible, dot.decades);
+        RafterDot dot = *first;
+        move_to_level(&dot, level);
+        dot.secondary = TRUE;
+        dot.share = 0;
+        span = (RafterRange){fmin(span.low, dot.decades.x), fmax(span.high, dot.decades.x)};
         g_array_append_val(dots, dot);
     }
-    g_array_sort(dots, heaviest_first);
+
+    for (guint i = start; i < dots->len; i++) {
+        RafterDot *dot = &g_array_index(dots, RafterDot, i);
+        dot->span = span;
+        dot->distinction = g_strdup(first->distinction);
+        dot->flagged &= moved ? dot->level == roof->level : !dot->secondary;
+    }
+}
+
+static GArray *dot_array_new(guint room)
+{
+    GArray *dots = g_array_sized_new(FALSE, FALSE, sizeof(RafterDot), room);
+    g_array_set_clear_func(dots, dot_clear);
+    return dots;
+}
+
+GArray *rafter_dots_new(const RafterAnalysis *analysis, const RafterDotRequest *request)
+{
+    guint n_rows = rafter_analysis_get_n_rows(analysis);
+    g_autoptr(GArray) firsts = dot_array_new(n_rows);
+    for (guint rank = 0; rank < n_rows; rank++) {
+        const RafterVerdict *verdict = rafter_analysis_get_row(analysis, rank);
+        guint levels = levels_of(verdict, request);
+        if (levels == 0 || !rafter_settings_shows_row(request->settings, verdict->loop))
+            continue;
+        RafterDot dot = first_dot_of(verdict, request, levels, n_rows);
+        g_array_append_val(firsts, dot);
+    }
+    g_array_sort(firsts, heaviest_first);
 
     gboolean imported = rafter_analysis_get_profile(analysis)->sources != NULL;
-    mark_heavy_dots(dots, imported);
-    mark_namesakes(dots, imported);
-    distinguish_dots(dots);
+    mark_heavy_dots(firsts, imported);
+    mark_namesakes(firsts, imported);
+    distinguish_dots(firsts);
+
+    GArray *dots = dot_array_new(firsts->len);
+    for (guint i = 0; i < firsts->len; i++) {
+        const RafterDot *first = &g_array_index(firsts, RafterDot, i);
+        append_row(dots, first, levels_of(first->verdict, request));
+    }
     return dots;
 }
 
 RafterColour rafter_colour_of_row(const RafterTheme *theme, const RafterVerdict *verdict)
 {
-    double share = verdict->time_share.value;
-    if (is_timeless(verdict))
-        return theme->accent;
-    if (share >= RAFTER_HEAVY_SHARE)
-        return theme->weights[RAFTER_WEIGHT_HEAVY];
-    return theme->weights[share >= RAFTER_MEDIUM_SHARE ? RAFTER_WEIGHT_MEDIUM : RAFTER_WEIGHT_LIGHT];
+    return theme->weights[(verdict->time_share.value < 0.1) + (verdict->time_share.value < 0.01)];
 }
 
 double rafter_radius_of_row(const RafterVerdict *verdict)
 {
-    return is_timeless(verdict) ? RAFTER_TIMELESS_RADIUS : 2.75 + 9.25 * sqrt(CLAMP(verdict->time_share.value, 0, 1));
+    return 2.75 + 9.25 * sqrt(CLAMP(verdict->time_share.value, 0, 1));
 }
 
 /* A folder begins a word and ends with a slash. "operator/" and "operator/=" are not followed by a file's name. */
@@ -239,6 +309,10 @@ static char *plain_name(const RafterDot *dot, guint most_characters)
 
 char *rafter_dot_name(const RafterDot *dot)
 {
+    if (dot->label) {
+        g_autofree char *printable = rafter_text_printable(dot->label);
+        return rafter_text_ellipsize(printable, MOST_NAME_CHARACTERS);
+    }
     if (!dot->distinction)
         return plain_name(dot, MOST_NAME_CHARACTERS);
     g_autofree char *name = plain_name(dot, MOST_FUNCTION_CHARACTERS);

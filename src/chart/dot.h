@@ -1,35 +1,49 @@
-/* A row of the analysis as the chart plots it. */
+/* A row of the analysis as the chart plots it, with the bytes of one level. */
 #pragma once
 
-#include "chart/geometry.h"
-#include "chart/theme.h"
-#include "model/analysis.h"
-
-/* The least shares of the time that make a row heavy and medium. */
-#define RAFTER_HEAVY_SHARE 0.10
-#define RAFTER_MEDIUM_SHARE 0.01
-
-#define RAFTER_TIMELESS_RADIUS 5.5
+#include "chart/looks.h"
+#include "chart/view.h"
 
 typedef struct {
     const RafterVerdict *verdict;
+    RafterLevel level;
+    gboolean secondary; /* Not the first dot of its row. */
     RafterPoint decades;
     RafterPoint error; /* In decades; 0 where the figure is certain enough to need no bar. */
-    double share;      /* Of all rows' time. Dots without a time have equal shares, which only order them. */
-    gboolean fitted;   /* Among those that hold 95 % of the plotted time, and its arithmetic is not incidental. */
+    RafterRange span;  /* Of the intensities of its row's dots, in decades. */
+    RafterLook look;
+
+    /* Of all rows' weight, or else of their time; 0 on a secondary dot. Rows with neither have equal shares, which only
+     * order them. */
+    double share;
+
+    gboolean fitted;   /* Among those that hold 95 % of the plotted weight, and its arithmetic is not incidental. */
     gboolean hot;      /* Never covered by a label, and named unless it is lesser. */
+    gboolean pinned;   /* Always named. */
+    gboolean spread;   /* Its row has a dot for every level that it has bytes at. */
+    gboolean flagged;  /* The one dot of a row above its roof that says so. */
     gboolean absurd;   /* No machine gives such figures, so no view is fitted to it. */
     gboolean namesake; /* Another dot lies in a function of the same name. */
     gboolean lesser;   /* A much heavier namesake speaks for it, since it has no line to be named by. */
+    const char *label; /* The user's name for it, or NULL. */
     char *distinction; /* What tells it from other dots of the same name, or NULL. Owned. */
 } RafterDot;
+
+/* The settings must outlive the dots. */
+typedef struct {
+    const RafterSettings *settings;
+    const RafterLooks *looks;
+    guint levels;                /* A bit for each. */
+    RafterLevel level;           /* That of a row's first dot, if the row has bytes there. */
+    const RafterVerdict *spread; /* Or NULL. */
+} RafterDotRequest;
 
 /* The level to draw with unless the user names one. Of those that give most rows a dot, and have a roof if any has, it
  * is the fastest; for GPU kernels, the slowest. */
 RafterLevel rafter_dots_choose_level(const RafterAnalysis *analysis);
 
-/* The RafterDots of the rows that can be plotted with this level's bytes, heaviest first. */
-GArray *rafter_dots_new(const RafterAnalysis *analysis, RafterLevel level);
+/* The RafterDots of the rows that the filters let through: heaviest first, with those of a row together. */
+GArray *rafter_dots_new(const RafterAnalysis *analysis, const RafterDotRequest *request);
 
 gboolean rafter_row_has_dot(const RafterVerdict *verdict, RafterLevel level);
 
@@ -40,6 +54,6 @@ gboolean rafter_row_has_level(const RafterVerdict *verdict, RafterLevel level);
 RafterColour rafter_colour_of_row(const RafterTheme *theme, const RafterVerdict *verdict);
 double rafter_radius_of_row(const RafterVerdict *verdict);
 
-/* The least that tells the dot from the others: its function, and its line if need be. Printable, and without any
- * folder. */
+/* The user's name, or the least that tells the dot from the others: its function, and its line if need be. Printable,
+ * and without any folder. */
 char *rafter_dot_name(const RafterDot *dot);

@@ -1,5 +1,9 @@
 #include "chart/frame.h"
 
+#include "chart/legend.h"
+#include "chart/stamps.h"
+#include "chart/symbols.h"
+
 #define MARGIN 12
 #define LABEL_PADDING 3
 #define SYMBOL_REACH 6 /* Of a ridge or an edge marker. */
@@ -12,8 +16,17 @@ static void label_clear(gpointer data)
     g_free(((RafterLabel *)data)->text);
 }
 
+static void legend_key_clear(gpointer data)
+{
+    g_free(((RafterLegendKey *)data)->text);
+}
+
 void rafter_frame_init(RafterFrame *frame)
 {
+    frame->stamps = rafter_stamps_new();
+    frame->legend_keys = g_array_new(FALSE, FALSE, sizeof(RafterLegendKey));
+    g_array_set_clear_func(frame->legend_keys, legend_key_clear);
+    frame->guarded_marks = g_array_new(FALSE, FALSE, sizeof(RafterMark));
     frame->marks = g_array_new(FALSE, FALSE, sizeof(RafterMark));
     frame->roof_lines = g_array_new(FALSE, FALSE, sizeof(RafterRoofLine));
     frame->ridges = g_array_new(FALSE, FALSE, sizeof(RafterRidge));
@@ -24,6 +37,9 @@ void rafter_frame_init(RafterFrame *frame)
 
 void rafter_frame_clear(RafterFrame *frame)
 {
+    rafter_stamps_free(frame->stamps);
+    g_array_unref(frame->legend_keys);
+    g_array_unref(frame->guarded_marks);
     g_array_unref(frame->marks);
     g_array_unref(frame->roof_lines);
     g_array_unref(frame->ridges);
@@ -33,6 +49,9 @@ void rafter_frame_clear(RafterFrame *frame)
 
 void rafter_frame_reset(RafterFrame *frame)
 {
+    frame->dimmed = FALSE;
+    g_array_set_size(frame->legend_keys, 0);
+    g_array_set_size(frame->guarded_marks, 0);
     g_array_set_size(frame->marks, 0);
     g_array_set_size(frame->roof_lines, 0);
     g_array_set_size(frame->ridges, 0);
@@ -52,13 +71,13 @@ GPtrArray *rafter_frame_rows_in(const RafterFrame *frame, RafterRect rect)
     RafterRect upright = {MIN(rect.left, rect.right), MIN(rect.top, rect.bottom), MAX(rect.left, rect.right),
                           MAX(rect.top, rect.bottom)};
     GPtrArray *rows = g_ptr_array_new();
-    const RafterDot *last = NULL;
+    const RafterVerdict *last = NULL;
     for (guint i = 0; i < frame->marks->len; i++) {
         const RafterMark *mark = &g_array_index(frame->marks, RafterMark, i);
-        if (mark->dot == last || !rafter_rect_contains(upright, mark->centre))
+        if (mark->dot->verdict == last || !rafter_rect_contains(upright, mark->centre))
             continue;
-        last = mark->dot;
-        g_ptr_array_add(rows, (gpointer)last->verdict);
+        last = mark->dot->verdict;
+        g_ptr_array_add(rows, (gpointer)last);
     }
     return rows;
 }
@@ -71,7 +90,7 @@ RafterBox rafter_frame_measure_label(const RafterFrame *frame, RafterFont font, 
 
 double rafter_mark_reach(const RafterMark *mark)
 {
-    return mark->radius + (mark->dot->verdict->above_roof ? 15 : 4);
+    return mark->radius + (mark->dot->flagged ? 15 : RAFTER_RING_REACH);
 }
 
 static gboolean covers_label(const RafterFrame *frame, const RafterBox *box)
@@ -80,40 +99,30 @@ static gboolean covers_label(const RafterFrame *frame, const RafterBox *box)
         const RafterLabel *label = &g_array_index(frame->labels, RafterLabel, i);
         if (rafter_boxes_overlap(box, &label->box))
             return TRUE;
-        if (label->subject.kind == RAFTER_HIT_DOT && rafter_box_meets_segment(box, label->leader))
+        if (rafter_box_meets_segment(box, label->leader))
             return TRUE;
     }
     return FALSE;
 }
 
-static gboolean covers_mark(const RafterBox *box, const RafterMark *mark)
+static gboolean covers_guarded_dot(const RafterFrame *frame, const RafterBox *box)
 {
-    return rafter_box_distance(box, mark->centre) < rafter_mark_reach(mark);
-}
-
-static gboolean covers_hot_dot(const RafterFrame *frame, const RafterBox *box)
-{
-    for (guint i = 0; i < frame->marks->len; i++) {
-        const RafterMark *mark = &g_array_index(frame->marks, RafterMark, i);
-        if (!mark->dot->hot)
-            break;
-        if (covers_mark(box, mark))
+    for (guint i = 0; i < frame->guarded_marks->len; i++) {
+        const RafterMark *mark = &g_array_index(frame->guarded_marks, RafterMark, i);
+        if (rafter_box_is_within(box, mark->centre, rafter_mark_reach(mark)))
             return TRUE;
     }
-
-    const RafterDot *selected = frame->scene->selected;
-    return selected && covers_mark(box, &(RafterMark){selected, rafter_frame_project(frame, selected->decades),
-                                                      rafter_radius_of_row(selected->verdict)});
+    return FALSE;
 }
 
 static gboolean covers_symbol(const RafterFrame *frame, const RafterBox *box)
 {
     for (guint i = 0; i < frame->ridges->len; i++) {
-        if (rafter_box_distance(box, g_array_index(frame->ridges, RafterRidge, i).centre) < SYMBOL_REACH)
+        if (rafter_box_is_within(box, g_array_index(frame->ridges, RafterRidge, i).centre, SYMBOL_REACH))
             return TRUE;
     }
     for (guint i = 0; i < frame->edge_markers->len; i++) {
-        if (rafter_box_distance(box, g_array_index(frame->edge_markers, RafterEdgeMarker, i).centre) < SYMBOL_REACH)
+        if (rafter_box_is_within(box, g_array_index(frame->edge_markers, RafterEdgeMarker, i).centre, SYMBOL_REACH))
             return TRUE;
     }
     return FALSE;
@@ -121,7 +130,7 @@ static gboolean covers_symbol(const RafterFrame *frame, const RafterBox *box)
 
 gboolean rafter_frame_is_free(const RafterFrame *frame, const RafterBox *box)
 {
-    return rafter_rect_contains_box(frame->plot, box) && !covers_hot_dot(frame, box) && !covers_label(frame, box) &&
+    return rafter_rect_contains_box(frame->plot, box) && !covers_guarded_dot(frame, box) && !covers_label(frame, box) &&
            !covers_symbol(frame, box);
 }
 
@@ -143,9 +152,21 @@ guint rafter_frame_count_marks(const RafterFrame *frame, const RafterBox *box)
     guint count = 0;
     for (guint i = 0; i < MIN(frame->marks->len, MOST_COUNTED_MARKS); i++) {
         const RafterMark *mark = &g_array_index(frame->marks, RafterMark, i);
-        count += rafter_box_distance(box, mark->centre) < mark->radius + 1;
+        count += rafter_box_is_within(box, mark->centre, mark->radius + 1);
     }
     return count;
+}
+
+gboolean rafter_frame_has_several_levels(const RafterFrame *frame)
+{
+    return (frame->scene->levels & (frame->scene->levels - 1)) != 0;
+}
+
+RafterColour rafter_frame_dot_colour(const RafterFrame *frame, const RafterDot *dot)
+{
+    if (dot->spread || rafter_frame_has_several_levels(frame))
+        return frame->theme->levels[dot->level];
+    return rafter_looks_colour(frame->scene->looks, frame->theme, dot->look.tint);
 }
 
 RafterColour rafter_frame_roof_colour(const RafterFrame *frame, const RafterShownRoof *shown)

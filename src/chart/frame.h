@@ -14,6 +14,8 @@ typedef struct {
     const RafterDot *dot;
     RafterPoint centre;
     double radius;
+    gboolean selected;
+    gboolean guarded; /* Hot, pinned, spread or leading the selection: no label covers it. */
 } RafterMark;
 
 /* The part of a roof that is in view, from left to right. */
@@ -35,7 +37,7 @@ typedef struct {
     double angle;
 } RafterEdgeMarker;
 
-/* Text inside the plot. No two overlap, and none covers a hot dot. */
+/* Text inside the plot. No two overlap, and none covers a guarded dot. */
 typedef struct {
     char *text;
     RafterFont font;
@@ -47,10 +49,13 @@ typedef struct {
     RafterHit subject;
 } RafterLabel;
 
+typedef struct RafterLegendKey RafterLegendKey;
+
 typedef struct {
     const RafterScene *scene;
     const RafterTheme *theme;
     RafterFonts *fonts;
+    RafterStamps *stamps;
     RafterView view;
     gboolean titled;              /* Names the program, as an export must. */
     const RafterVerdict *hovered; /* Or NULL. */
@@ -61,7 +66,9 @@ typedef struct {
     RafterRect plot; /* Depends on neither the view nor the selection. */
     RafterRect caption, legend;
 
-    GArray *marks; /* Heaviest first. */
+    gboolean dimmed;               /* All rows are faint but the one that is spread. */
+    GArray *marks, *guarded_marks; /* Heaviest first, with those of a row together. */
+    GArray *legend_keys;
     GArray *roof_lines, *ridges, *edge_markers, *labels;
 } RafterFrame;
 
@@ -91,5 +98,10 @@ gboolean rafter_frame_is_crowded(const RafterFrame *frame);
 
 /* The radius that a mark takes with its selection ring and its flag. */
 double rafter_mark_reach(const RafterMark *mark);
+
+gboolean rafter_frame_has_several_levels(const RafterFrame *frame);
+
+/* Its level's where its row has several dots, and else its tint's. */
+RafterColour rafter_frame_dot_colour(const RafterFrame *frame, const RafterDot *dot);
 
 RafterColour rafter_frame_roof_colour(const RafterFrame *frame, const RafterShownRoof *shown);

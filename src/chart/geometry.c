@@ -2,9 +2,15 @@
 
 #include <math.h>
 
+/* hypot() guards against an overflow that no surface comes near, and takes ten times as long. */
+static double length_of(double x, double y)
+{
+    return sqrt(x * x + y * y);
+}
+
 double rafter_point_distance(RafterPoint a, RafterPoint b)
 {
-    return hypot(a.x - b.x, a.y - b.y);
+    return length_of(a.x - b.x, a.y - b.y);
 }
 
 RafterPoint rafter_point_move(RafterPoint point, double angle, double distance)
@@ -53,8 +59,8 @@ static gboolean clip_axis(double from, double to, double low, double high, doubl
     if (from == to)
         return from >= low && from <= high;
     double at_low = (low - from) / (to - from), at_high = (high - from) / (to - from);
-    *enter = fmax(*enter, fmin(at_low, at_high));
-    *leave = fmin(*leave, fmax(at_low, at_high));
+    *enter = MAX(*enter, MIN(at_low, at_high));
+    *leave = MIN(*leave, MAX(at_low, at_high));
     return *enter <= *leave;
 }
 
@@ -76,6 +82,8 @@ gboolean rafter_rect_contains(RafterRect rect, RafterPoint point)
 /* Half the length of the box's shadow on a line at this angle. */
 static double reach(const RafterBox *box, double angle)
 {
+    if (angle == box->angle || angle == box->angle + G_PI_2)
+        return (angle == box->angle ? box->width : box->height) / 2;
     return (box->width * fabs(cos(angle - box->angle)) + box->height * fabs(sin(angle - box->angle))) / 2;
 }
 
@@ -98,11 +106,32 @@ static RafterPoint in_box(const RafterBox *box, RafterPoint point)
 double rafter_box_distance(const RafterBox *box, RafterPoint point)
 {
     RafterPoint local = in_box(box, point);
-    return hypot(fmax(fabs(local.x) - box->width / 2, 0), fmax(fabs(local.y) - box->height / 2, 0));
+    return length_of(MAX(fabs(local.x) - box->width / 2, 0), MAX(fabs(local.y) - box->height / 2, 0));
+}
+
+/* Half the sides of an upright rectangle that holds the box: not the least one, but found without trigonometry. */
+static RafterPoint rough_reach(const RafterBox *box)
+{
+    double turned = (box->width + box->height) / 2;
+    return box->angle == 0 ? (RafterPoint){box->width / 2, box->height / 2} : (RafterPoint){turned, turned};
+}
+
+static gboolean is_far_from(const RafterBox *box, RafterPoint centre, RafterPoint half)
+{
+    RafterPoint own = rough_reach(box);
+    return fabs(centre.x - box->centre.x) > own.x + half.x || fabs(centre.y - box->centre.y) > own.y + half.y;
+}
+
+gboolean rafter_box_is_within(const RafterBox *box, RafterPoint point, double distance)
+{
+    return !is_far_from(box, point, (RafterPoint){distance, distance}) && rafter_box_distance(box, point) < distance;
 }
 
 gboolean rafter_box_meets_segment(const RafterBox *box, RafterSegment segment)
 {
+    RafterPoint half = {fabs(segment.to.x - segment.from.x) / 2, fabs(segment.to.y - segment.from.y) / 2};
+    if (is_far_from(box, point_along(segment, 0.5), half))
+        return FALSE;
     RafterSegment local = {in_box(box, segment.from), in_box(box, segment.to)};
     return rafter_segment_clip(&local,
                                (RafterRect){-box->width / 2, -box->height / 2, box->width / 2, box->height / 2});
@@ -117,5 +146,5 @@ static gboolean a_side_separates(const RafterBox *box, const RafterBox *other)
 
 gboolean rafter_boxes_overlap(const RafterBox *a, const RafterBox *b)
 {
-    return !a_side_separates(a, b) && !a_side_separates(b, a);
+    return !is_far_from(a, b->centre, rough_reach(b)) && !a_side_separates(a, b) && !a_side_separates(b, a);
 }

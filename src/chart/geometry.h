@@ -37,5 +37,6 @@ gboolean rafter_rect_contains_box(RafterRect rect, const RafterBox *box);
 
 /* 0 inside the box. */
 double rafter_box_distance(const RafterBox *box, RafterPoint point);
+gboolean rafter_box_is_within(const RafterBox *box, RafterPoint point, double distance);
 gboolean rafter_box_meets_segment(const RafterBox *box, RafterSegment segment);
 gboolean rafter_boxes_overlap(const RafterBox *a, const RafterBox *b);

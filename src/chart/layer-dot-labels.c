@@ -1,4 +1,5 @@
-/* Names the hot dots, one after another, each at the cheapest free place on rings around it. */
+/* Names dots one after another, each at the cheapest free place on rings around it. The pinned and the spread are a
+ * layer of their own, which has the first choice of places. */
 #include "chart/describe.h"
 #include "chart/layer.h"
 
@@ -10,6 +11,11 @@
 /* When a zoom leaves no more dots than this in view, the light ones are named too. */
 #define MOST_DOTS_ALL_NAMED 8
 #define CLOSE_VIEW_DECADES 1.2
+
+#define MOST_SELECTED_ALL_NAMED 8
+#define MOST_REORDERED_LABELS 24
+#define FAR_STEP 12
+#define MOST_WIDTH 0.6 /* Of the plot. */
 
 /* Costs, in units of leader length. */
 #define COST_CROSSED_ROOF 45
@@ -30,6 +36,13 @@ typedef struct {
     double cost;
 } Placement;
 
+/* A label that wants a place. */
+typedef struct {
+    const RafterMark *mark;
+    RafterLabel label;
+    gboolean insists; /* It takes any place in the plot rather than none. */
+} Request;
+
 /* The leader meets the middle of the label's near end, or, if it is steep, a point on its top or bottom. */
 static Placement placement_at(const RafterMark *mark, RafterBox box, double angle, double length)
 {
@@ -44,7 +57,7 @@ static Placement placement_at(const RafterMark *mark, RafterBox box, double angl
 
     /* Diagonals read best, and the right a little better than the left. */
     place.cost = length + 4 * fabs(cos(2 * angle)) + 1.5 * (1 - cos(angle)) + sin(angle) + 1;
-    if (mark->dot->verdict->above_roof && cos(angle - RAFTER_FLAG_ANGLE) > 0.7)
+    if (mark->dot->flagged && cos(angle - RAFTER_FLAG_ANGLE) > 0.7)
         place.cost += COST_PIERCED_DOT;
     return place;
 }
@@ -69,13 +82,13 @@ static double cost_of_leader(const RafterFrame *frame, RafterSegment leader)
 static double cost_to_neighbours(const RafterFrame *frame, const RafterMark *mark, const Placement *place)
 {
     double cost = 0;
-    for (guint i = 0; i < frame->marks->len && g_array_index(frame->marks, RafterMark, i).dot->hot; i++) {
-        const RafterMark *other = &g_array_index(frame->marks, RafterMark, i);
-        if (other == mark)
+    for (guint i = 0; i < frame->guarded_marks->len; i++) {
+        const RafterMark *other = &g_array_index(frame->guarded_marks, RafterMark, i);
+        if (other->dot == mark->dot)
             continue;
         if (rafter_segment_distance(place->leader, other->centre) < other->radius + LEADER_CLEARANCE)
             cost += COST_PIERCED_DOT;
-        if (rafter_box_distance(&place->box, other->centre) < other->radius + CROWDING_DISTANCE)
+        if (rafter_box_is_within(&place->box, other->centre, other->radius + CROWDING_DISTANCE))
             cost += COST_CROWDING;
     }
     return cost;
@@ -102,45 +115,55 @@ static Placement find_place(const RafterFrame *frame, const RafterMark *mark, Ra
     return best;
 }
 
-/* Returns the cost. */
-static double place_label(RafterFrame *frame, const RafterMark *mark)
+/* The nearest free place in the whole plot. Its leader passes under other labels only if it must. */
+static Placement find_far_place(const RafterFrame *frame, const RafterMark *mark, RafterBox box)
 {
-    const RafterDot *dot = mark->dot;
-    gboolean selected = dot == frame->scene->selected;
-    g_autofree char *text = rafter_describe_dot_label(frame->scene, dot);
-    RafterFont font = dot->hot || selected ? RAFTER_FONT_NORMAL : RAFTER_FONT_SMALL;
-    Placement place = find_place(frame, mark, rafter_frame_measure_label(frame, font, text));
-    if (isinf(place.cost))
-        return COST_UNNAMED * (selected ? 10 : 1 + 4 * dot->share);
+    Placement best = {.cost = INFINITY};
+    RafterRect plot = frame->plot;
+    int columns = (plot.right - plot.left - box.width) / FAR_STEP, rows = (plot.bottom - plot.top) / box.height;
+    for (int i = 0; i < (columns + 1) * rows; i++) {
+        int row = i % rows, column = i / rows;
+        box.centre = (RafterPoint){plot.left + box.width / 2 + FAR_STEP * column, plot.top + (row + 0.5) * box.height};
+        double cost = rafter_box_distance(&box, mark->centre);
+        if (cost >= best.cost || !rafter_frame_is_free(frame, &box))
+            continue;
 
-    RafterLabel label = {
-        .text = g_steal_pointer(&text),
-        .font = font,
-        .colour = dot->hot ? frame->theme->ink : frame->theme->dim_ink,
-        .box = place.box,
-        .align = place.align,
-        .on_plate = rafter_frame_count_roofs(frame, &place.box) + rafter_frame_count_marks(frame, &place.box) > 0,
-        .leader = place.leader,
-        .subject = {RAFTER_HIT_DOT, dot->verdict},
-    };
-    if (selected)
-        label.colour = frame->theme->accent;
+        RafterSegment leader = {mark->centre,
+                                {CLAMP(mark->centre.x, box.centre.x - box.width / 2, box.centre.x + box.width / 2),
+                                 CLAMP(mark->centre.y, box.centre.y - box.height / 2, box.centre.y + box.height / 2)}};
+        leader.from = rafter_point_move(mark->centre, rafter_segment_angle(leader), mark->radius + 1);
+        cost += fmin(cost_of_leader(frame, leader), COST_UNNAMED);
+        if (cost < best.cost)
+            best = (Placement){box, leader, RAFTER_ALIGN_MIDDLE, cost};
+    }
+    return best;
+}
+
+/* Returns the cost. Once one label has searched the whole plot in vain, it is `full` and no other does. */
+static double place_label(RafterFrame *frame, const Request *request, gboolean *full)
+{
+    const RafterDot *dot = request->mark->dot;
+    Placement place = find_place(frame, request->mark, request->label.box);
+    if (isinf(place.cost) && request->insists && !*full) {
+        place = find_far_place(frame, request->mark, request->label.box);
+        *full = isinf(place.cost);
+    }
+    if (isinf(place.cost))
+        return COST_UNNAMED * (request->insists || dot->verdict == frame->scene->leader ? 10 : 1 + 4 * dot->share);
+
+    RafterLabel label = request->label;
+    label.text = g_strdup(label.text);
+    label.box = place.box;
+    label.align = place.align;
+    label.leader = place.leader;
+    label.on_plate = rafter_frame_count_roofs(frame, &place.box) + rafter_frame_count_marks(frame, &place.box) > 0;
     g_array_append_val(frame->labels, label);
     return place.cost;
 }
 
-static gboolean is_named(const RafterFrame *frame, const RafterDot *dot)
-{
-    if (dot == frame->scene->selected)
-        return TRUE;
-    if (dot->lesser && frame->view.x.high - frame->view.x.low > CLOSE_VIEW_DECADES)
-        return FALSE;
-    return dot->hot || frame->marks->len <= MOST_DOTS_ALL_NAMED;
-}
-
 static int compare_along(gconstpointer a, gconstpointer b, gpointer direction)
 {
-    const RafterMark *first = *(const RafterMark *const *)a, *second = *(const RafterMark *const *)b;
+    const RafterMark *first = ((const Request *)a)->mark, *second = ((const Request *)b)->mark;
     const RafterPoint *along = direction;
     double ahead = (first->centre.x - second->centre.x) * along->x + (first->centre.y - second->centre.y) * along->y;
     if (ahead == 0)
@@ -148,42 +171,136 @@ static int compare_along(gconstpointer a, gconstpointer b, gpointer direction)
     return ahead > 0 ? 1 : -1;
 }
 
-/* Replaces the labels from `first_label` on. Gives up once the cost, which it returns, reaches `limit`. */
-static double place_in_order(RafterFrame *frame, guint first_label, GPtrArray *marks, RafterPoint direction,
-                             double limit)
+/* Gives up once the cost, which it returns, reaches `limit`. */
+static double place_in_order(RafterFrame *frame, GArray *requests, RafterPoint direction, double limit)
 {
     double cost = 0;
-    g_array_set_size(frame->labels, first_label);
-    g_ptr_array_sort_with_data(marks, compare_along, &direction);
-    for (guint i = 0; i < marks->len && cost < limit; i++)
-        cost += place_label(frame, g_ptr_array_index(marks, i));
+    gboolean full = FALSE;
+    g_array_sort_with_data(requests, compare_along, &direction);
+    for (guint i = 0; i < requests->len && cost < limit; i++)
+        cost += place_label(frame, &g_array_index(requests, Request, i), &full);
     return cost;
 }
 
+static void label_clear(gpointer label)
+{
+    g_free(((RafterLabel *)label)->text);
+}
+
+/* Leaves `to` with the labels of `from` from `first` on, in place of its own from `start` on. */
+static void move_labels(GArray *from, guint first, GArray *to, guint start)
+{
+    g_array_set_size(to, start);
+    for (guint i = first; i < from->len; i++) {
+        g_array_append_val(to, g_array_index(from, RafterLabel, i));
+        g_array_index(from, RafterLabel, i).text = NULL;
+    }
+    g_array_set_size(from, first);
+}
+
 /* In a cluster the first labels may wall in the last dots, so several orders are tried: by weight, then by sweeps. */
-static void arrange(RafterFrame *frame)
+static void place_labels(RafterFrame *frame, GArray *requests)
 {
     static const RafterPoint orders[] = {{0, 0}, {0, 1}, {0, -1}, {1, 0}, {-1, 0}};
 
-    g_autoptr(GPtrArray) marks = g_ptr_array_new();
-    for (guint i = 0; i < frame->marks->len; i++) {
-        RafterMark *mark = &g_array_index(frame->marks, RafterMark, i);
-        if (is_named(frame, mark->dot))
-            g_ptr_array_add(marks, mark);
-    }
-
-    guint first_label = frame->labels->len, best = 0;
+    g_autoptr(GArray) best = g_array_new(FALSE, FALSE, sizeof(RafterLabel));
+    g_array_set_clear_func(best, label_clear);
+    guint first_label = frame->labels->len;
+    guint n_orders = requests->len <= MOST_REORDERED_LABELS ? G_N_ELEMENTS(orders) : 1;
     double least = INFINITY;
-    for (guint i = 0; i < G_N_ELEMENTS(orders); i++) {
-        double cost = place_in_order(frame, first_label, marks, orders[i], least);
-        if (cost <= GOOD_COST_PER_LABEL * marks->len)
-            return;
-        if (cost < least) {
-            least = cost;
-            best = i;
-        }
+    for (guint i = 0; i < n_orders && least > GOOD_COST_PER_LABEL * requests->len; i++) {
+        double cost = place_in_order(frame, requests, orders[i], least);
+        if (cost < least)
+            move_labels(frame->labels, first_label, best, 0);
+        least = fmin(least, cost);
+        g_array_set_size(frame->labels, first_label);
     }
-    place_in_order(frame, first_label, marks, orders[best], INFINITY);
+    move_labels(best, 0, frame->labels, first_label);
 }
 
-const RafterLayer rafter_layer_dot_labels = {.arrange = arrange};
+static char *text_of(const RafterFrame *frame, const RafterDot *dot, gboolean first_in_view)
+{
+    if (!first_in_view)
+        return g_strdup(rafter_level_name(dot->level));
+    g_autofree char *name = rafter_describe_dot_label(frame->scene, dot);
+    return dot->spread ? g_strdup_printf("%s · %s", rafter_level_name(dot->level), name) : g_steal_pointer(&name);
+}
+
+static Request request_for(const RafterFrame *frame, const RafterMark *mark, gboolean first_in_view)
+{
+    const RafterDot *dot = mark->dot;
+    gboolean prominent = mark->guarded || mark->selected;
+    RafterLabel label = {
+        .font = prominent ? RAFTER_FONT_NORMAL : RAFTER_FONT_SMALL,
+        .colour = prominent && !frame->dimmed ? frame->theme->ink : frame->theme->dim_ink,
+        .subject = {RAFTER_HIT_DOT, dot->verdict, .level = dot->level},
+    };
+    if (dot->spread) {
+        label.font = RAFTER_FONT_BOLD;
+        label.colour = frame->theme->levels[dot->level];
+    } else if (mark->selected) {
+        label.colour = frame->theme->accent;
+    }
+
+    g_autofree char *text = text_of(frame, dot, first_in_view);
+    label.text =
+        rafter_fonts_ellipsize(frame->fonts, label.font, text, MOST_WIDTH * (frame->plot.right - frame->plot.left));
+    label.box = rafter_frame_measure_label(frame, label.font, label.text);
+    return (Request){mark, label, dot->pinned || dot->spread};
+}
+
+static void request_clear(gpointer request)
+{
+    label_clear(&((Request *)request)->label);
+}
+
+/* A row is named at the first of its dots that is in view, and a spread row at each. */
+static void name_dots(RafterFrame *frame, const GArray *marks,
+                      gboolean (*is_named)(const RafterFrame *, const RafterMark *))
+{
+    g_autoptr(GArray) requests = g_array_new(FALSE, FALSE, sizeof(Request));
+    g_array_set_clear_func(requests, request_clear);
+    const RafterVerdict *previous = NULL;
+    for (guint i = 0; i < marks->len; i++) {
+        const RafterMark *mark = &g_array_index(marks, RafterMark, i);
+        gboolean first_in_view = mark->dot->verdict != previous;
+        previous = mark->dot->verdict;
+        if (!(first_in_view || mark->dot->spread) || !is_named(frame, mark))
+            continue;
+        Request request = request_for(frame, mark, first_in_view);
+        g_array_append_val(requests, request);
+    }
+    place_labels(frame, requests);
+}
+
+static gboolean is_always_named(const RafterFrame *frame, const RafterMark *mark)
+{
+    return mark->dot->pinned || mark->dot->spread;
+}
+
+static gboolean is_named_if_room(const RafterFrame *frame, const RafterMark *mark)
+{
+    const RafterScene *scene = frame->scene;
+    const RafterDot *dot = mark->dot;
+    if (is_always_named(frame, mark))
+        return FALSE;
+    if (dot->verdict == scene->leader ||
+        (mark->selected && g_hash_table_size(scene->selection) <= MOST_SELECTED_ALL_NAMED))
+        return TRUE;
+    if (frame->dimmed || (dot->lesser && !dot->label && frame->view.x.high - frame->view.x.low > CLOSE_VIEW_DECADES))
+        return FALSE;
+    return dot->hot || frame->marks->len <= MOST_DOTS_ALL_NAMED;
+}
+
+static void arrange_pinned(RafterFrame *frame)
+{
+    name_dots(frame, frame->guarded_marks, is_always_named);
+}
+
+static void arrange_others(RafterFrame *frame)
+{
+    name_dots(frame, frame->marks, is_named_if_room);
+}
+
+const RafterLayer rafter_layer_pinned_labels = {.arrange = arrange_pinned};
+const RafterLayer rafter_layer_dot_labels = {.arrange = arrange_others};

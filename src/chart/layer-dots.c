@@ -1,28 +1,75 @@
-/* The dots in view, with their error bars, flags and rings. */
+/* The dots in view, with their error bars, links, flags and rings. */
 #include "chart/layer.h"
+#include "chart/stamps.h"
 #include "chart/symbols.h"
 
 #include <math.h>
 
 #define HIT_MARGIN 4
+#define DIMMED_OPACITY 0.22
+#define FLAG_REACH 8
 
-/* In a crowd, more bars than these hide the dots. A lighter dot shows its own under the pointer. */
+/* In a crowd, more bars and links than these hide the dots. A lighter row shows its own under the pointer. */
 #define MOST_DOTS_WITH_BARS 100
+#define MOST_LINKED_ROWS 150
+
+#define FLASH_WAVES 2
+#define FLASH_REACH 36
+
+/* From the bottom up. */
+typedef enum {
+    TIER_CROWD,
+    TIER_SELECTED,
+    TIER_GUARDED,
+    TIER_TOP,
+} Tier;
+
+typedef struct {
+    const RafterFrame *frame;
+    RafterCanvas *canvas;
+    RafterSheet sheet;
+    gboolean stamping;
+
+    /* Of the crowd: by level, tint and weight, and whether hollow and selected. */
+    RafterStamp *dots[RAFTER_N_ROW_LEVELS][RAFTER_N_TINTS][RAFTER_N_WEIGHTS + 1][2][2];
+    RafterStamp *flag;
+} Painter;
+
+static gboolean is_guarded(const RafterScene *scene, const RafterDot *dot)
+{
+    return dot->hot || dot->pinned || dot->spread || dot->verdict == scene->leader;
+}
 
 static void arrange(RafterFrame *frame)
 {
-    for (guint i = 0; i < frame->scene->dots->len; i++) {
-        const RafterDot *dot = &g_array_index(frame->scene->dots, RafterDot, i);
+    const RafterScene *scene = frame->scene;
+    gboolean any_selected = g_hash_table_size(scene->selection) > 0;
+    guint count = 0;
+    g_array_set_size(frame->marks, scene->dots->len);
+    for (guint i = 0; i < scene->dots->len; i++) {
+        const RafterDot *dot = &g_array_index(scene->dots, RafterDot, i);
+        frame->dimmed |= dot->spread;
         if (!rafter_view_contains(&frame->view, dot->decades))
             continue;
-        RafterMark mark = {dot, rafter_frame_project(frame, dot->decades), rafter_radius_of_row(dot->verdict)};
-        g_array_append_val(frame->marks, mark);
+        RafterMark mark = {dot, rafter_frame_project(frame, dot->decades), dot->look.radius,
+                           any_selected && g_hash_table_contains(scene->selection, dot->verdict),
+                           is_guarded(scene, dot)};
+        g_array_index(frame->marks, RafterMark, count++) = mark;
+        if (mark.guarded)
+            g_array_append_val(frame->guarded_marks, mark);
     }
+    g_array_set_size(frame->marks, count);
 }
 
 static gboolean stands_out(const RafterFrame *frame, const RafterDot *dot)
 {
-    return dot == frame->scene->selected || dot->verdict == frame->hovered;
+    return dot->spread || dot->verdict == frame->scene->leader || dot->verdict == frame->hovered ||
+           dot->verdict == frame->flashed;
+}
+
+static double opacity_of(const RafterFrame *frame, const RafterDot *dot)
+{
+    return frame->dimmed && !stands_out(frame, dot) ? DIMMED_OPACITY : 1;
 }
 
 static void draw_error_bar(const RafterFrame *frame, RafterCanvas *canvas, const RafterMark *mark, RafterPoint error)
@@ -35,65 +82,184 @@ static void draw_error_bar(const RafterFrame *frame, RafterCanvas *canvas, const
     RafterRect around = {frame->plot.left - 2, frame->plot.top - 2, frame->plot.right + 2, frame->plot.bottom + 2};
     if (rafter_segment_length(bar) <= 2 * mark->radius || !rafter_segment_clip(&bar, around))
         return;
-    gboolean strong = mark->dot->hot || stands_out(frame, mark->dot);
-    rafter_symbol_error_bar(canvas, bar, rafter_colour_fade(frame->theme->ink, strong ? 0.7 : 0.22));
+    double opacity = (mark->dot->hot || stands_out(frame, mark->dot) ? 0.7 : 0.22) * opacity_of(frame, mark->dot);
+    rafter_symbol_error_bar(canvas, bar, rafter_colour_fade(frame->theme->ink, opacity));
 }
 
-static void draw_mark(const RafterFrame *frame, RafterCanvas *canvas, const RafterMark *mark)
+static void draw_error_bars(const RafterFrame *frame, RafterCanvas *canvas)
+{
+    for (guint i = 0; frame->scene->any_error_bar && i < frame->marks->len; i++) {
+        const RafterMark *mark = &g_array_index(frame->marks, RafterMark, i);
+        if (i >= MOST_DOTS_WITH_BARS && !stands_out(frame, mark->dot))
+            continue;
+        draw_error_bar(frame, canvas, mark, (RafterPoint){mark->dot->error.x, 0});
+        draw_error_bar(frame, canvas, mark, (RafterPoint){0, mark->dot->error.y});
+    }
+}
+
+/* The dots of a row have one rate, so the line that joins them is level. */
+static void draw_links(const RafterFrame *frame, RafterCanvas *canvas)
+{
+    guint drawn = 0;
+    for (guint i = 0; i < frame->scene->dots->len; i++) {
+        const RafterDot *dot = &g_array_index(frame->scene->dots, RafterDot, i);
+        gboolean strong = stands_out(frame, dot);
+        if (dot->secondary || dot->span.low == dot->span.high || (drawn >= MOST_LINKED_ROWS && !strong))
+            continue;
+        RafterSegment link = {rafter_frame_project(frame, (RafterPoint){dot->span.low, dot->decades.y}),
+                              rafter_frame_project(frame, (RafterPoint){dot->span.high, dot->decades.y})};
+        if (!rafter_segment_clip(&link, frame->plot))
+            continue;
+        double y = floor(link.from.y), opacity = strong ? 0.8 : (dot->hot ? 0.4 : 0.14) * opacity_of(frame, dot);
+        rafter_canvas_rect(canvas, (RafterRect){round(link.from.x), y, round(link.to.x), y + 1});
+        rafter_canvas_set_colour(canvas, rafter_colour_fade(frame->theme->ink, opacity));
+        cairo_fill(canvas->cr);
+        drawn++;
+    }
+}
+
+static RafterDisc disc_of(const RafterFrame *frame, const RafterMark *mark, gboolean hollow)
 {
     const RafterDot *dot = mark->dot;
     const RafterTheme *theme = frame->theme;
-    if (stands_out(frame, dot)) {
-        RafterColour ring = rafter_colour_fade(theme->accent, dot == frame->scene->selected ? 1 : 0.55);
-        cairo_new_path(canvas->cr);
-        cairo_arc(canvas->cr, mark->centre.x, mark->centre.y, mark->radius + 3, 0, 2 * G_PI);
-        rafter_canvas_paint(canvas, theme->ground, ring, 2);
+    RafterColour colour = rafter_frame_dot_colour(frame, dot);
+    RafterDisc disc = rafter_disc(theme, mark->radius, colour, hollow);
+
+    /* The level has the rim, and the colour that the user asked for has the middle. */
+    if (!dot->spread && rafter_frame_has_several_levels(frame) &&
+        rafter_looks_get_settings(frame->scene->looks)->colouring != RAFTER_COLOUR_BY_WEIGHT) {
+        disc = rafter_disc(theme, mark->radius, colour, TRUE);
+        disc.fill =
+            rafter_colour_mix(rafter_looks_colour(frame->scene->looks, theme, dot->look.tint), disc.fill, 0.7 * hollow);
     }
-    rafter_symbol_dot(canvas, theme, mark->centre, mark->radius, rafter_colour_of_row(theme, dot->verdict),
-                      rafter_scene_is_foreign(frame->scene, dot));
-    if (dot->verdict->above_roof)
-        rafter_symbol_flag(canvas, theme, rafter_point_move(mark->centre, RAFTER_FLAG_ANGLE, mark->radius + 8));
+    if (mark->selected || dot->verdict == frame->hovered) {
+        disc.halo = theme->ground;
+        disc.ring = rafter_colour_fade(theme->accent, mark->selected ? 1 : 0.55);
+    }
+    return rafter_disc_fade(disc, opacity_of(frame, dot));
+}
+
+static void stamp_disc(RafterCanvas *canvas, RafterPoint at, gconstpointer disc)
+{
+    rafter_symbol_disc(canvas, at, disc);
+}
+
+static void stamp_flag(RafterCanvas *canvas, RafterPoint at, gconstpointer theme)
+{
+    rafter_symbol_flag(canvas, *(const RafterTheme *const *)theme, at);
+}
+
+static RafterRect square(double reach)
+{
+    return (RafterRect){-reach, -reach, reach, reach};
+}
+
+static void paint_disc(Painter *painter, const RafterMark *mark, Tier tier)
+{
+    const RafterDot *dot = mark->dot;
+    gboolean hollow = rafter_scene_is_foreign(painter->frame->scene, dot);
+    RafterStamp *own = NULL;
+    RafterStamp **stamp =
+        tier == TIER_TOP ? &own : &painter->dots[dot->level][dot->look.tint][dot->look.weight][hollow][mark->selected];
+    if (!*stamp) {
+        RafterDisc disc = disc_of(painter->frame, mark, hollow);
+        if (!painter->stamping) {
+            rafter_symbol_disc(painter->canvas, mark->centre, &disc);
+            return;
+        }
+        *stamp =
+            rafter_sheet_find(&painter->sheet, stamp_disc, &disc, sizeof disc, square(disc.radius + RAFTER_RING_REACH));
+    }
+    rafter_sheet_print(&painter->sheet, *stamp, mark->centre);
+}
+
+static void paint_flag(Painter *painter, const RafterMark *mark)
+{
+    const RafterTheme *theme = painter->frame->theme;
+    RafterPoint at = rafter_point_move(mark->centre, RAFTER_FLAG_ANGLE, mark->radius + FLAG_REACH);
+    if (!painter->stamping) {
+        rafter_symbol_flag(painter->canvas, theme, at);
+        return;
+    }
+    if (!painter->flag)
+        painter->flag = rafter_sheet_find(&painter->sheet, stamp_flag, &theme, sizeof theme, square(FLAG_REACH));
+    rafter_sheet_print(&painter->sheet, painter->flag, at);
+}
+
+static Tier tier_of(const RafterFrame *frame, const RafterMark *mark)
+{
+    if (stands_out(frame, mark->dot))
+        return TIER_TOP;
+    if (mark->guarded)
+        return TIER_GUARDED;
+    return mark->selected ? TIER_SELECTED : TIER_CROWD;
+}
+
+/* In the crowd the heavy lie over the light. Above it the small lie over the large, so that none is hidden. */
+static void paint_tier(Painter *painter, Tier tier)
+{
+    const RafterFrame *frame = painter->frame;
+    guint count = frame->marks->len;
+    for (guint i = 0; i < count; i++) {
+        const RafterMark *mark = &g_array_index(frame->marks, RafterMark, tier < TIER_GUARDED ? count - 1 - i : i);
+        if (tier_of(frame, mark) != tier)
+            continue;
+        paint_disc(painter, mark, tier);
+        if (mark->dot->flagged && (!frame->dimmed || tier == TIER_TOP))
+            paint_flag(painter, mark);
+    }
+}
+
+/* Rings that close in on the dot, or on the edge beyond which it lies. */
+static void draw_flash(const RafterFrame *frame, RafterCanvas *canvas, const RafterDot *dot)
+{
+    RafterPoint at = rafter_frame_project(frame, dot->decades);
+    double wave = fmod(frame->flash_progress * FLASH_WAVES, 1), strength = sin(G_PI * wave);
+    cairo_new_path(canvas->cr);
+    cairo_arc(canvas->cr, CLAMP(at.x, frame->plot.left, frame->plot.right),
+              CLAMP(at.y, frame->plot.top, frame->plot.bottom),
+              dot->look.radius + RAFTER_RING_REACH + FLASH_REACH * pow(1 - wave, 1.5), 0, 2 * G_PI);
+    rafter_canvas_paint(canvas, rafter_colour_fade(frame->theme->accent, 0.18 * strength),
+                        rafter_colour_fade(frame->theme->accent, strength), 2.5);
 }
 
 static void draw(const RafterFrame *frame, RafterCanvas *canvas)
 {
-    const RafterMark *marks = (const RafterMark *)frame->marks->data;
-    guint count = frame->marks->len, hot = 0;
-    for (guint i = 0; i < count; i++) {
-        if (i >= MOST_DOTS_WITH_BARS && !stands_out(frame, marks[i].dot))
-            continue;
-        draw_error_bar(frame, canvas, &marks[i], (RafterPoint){marks[i].dot->error.x, 0});
-        draw_error_bar(frame, canvas, &marks[i], (RafterPoint){0, marks[i].dot->error.y});
-        hot += marks[i].dot->hot;
-    }
+    if (frame->dimmed || rafter_frame_has_several_levels(frame))
+        draw_links(frame, canvas);
+    draw_error_bars(frame, canvas);
 
-    /* The hot dots lie over the crowd, and among them the small lie over the large, so that none is hidden. */
-    for (guint i = count; i > hot; i--)
-        draw_mark(frame, canvas, &marks[i - 1]);
-    for (guint i = 0; i < hot; i++)
-        draw_mark(frame, canvas, &marks[i]);
-    for (guint i = 0; i < count; i++) {
-        if (stands_out(frame, marks[i].dot))
-            draw_mark(frame, canvas, &marks[i]);
+    Painter painter = {frame, canvas};
+    painter.stamping = rafter_sheet_open(&painter.sheet, canvas);
+    for (Tier tier = TIER_CROWD; tier <= TIER_TOP; tier++)
+        paint_tier(&painter, tier);
+    if (painter.stamping)
+        rafter_sheet_close(&painter.sheet);
+
+    for (guint i = 0; frame->flashed && i < frame->scene->dots->len; i++) {
+        const RafterDot *dot = &g_array_index(frame->scene->dots, RafterDot, i);
+        if (dot->verdict == frame->flashed)
+            draw_flash(frame, canvas, dot);
     }
 }
 
-/* The nearest centre wins, but a light dot that a hot one hides does not. */
+/* The nearest centre wins, but not a dot that one of a higher tier hides. */
 static RafterHit hit(const RafterFrame *frame, RafterPoint point)
 {
     RafterHit found = {0};
     double nearest = INFINITY;
-    gboolean on_hot_dot = FALSE;
+    int highest = 0;
     for (guint i = 0; i < frame->marks->len; i++) {
         const RafterMark *mark = &g_array_index(frame->marks, RafterMark, i);
-        if (on_hot_dot && !mark->dot->hot)
-            break;
+        if (fabs(mark->centre.x - point.x) > mark->radius + HIT_MARGIN)
+            continue;
         double distance = rafter_point_distance(mark->centre, point);
-        on_hot_dot |= mark->dot->hot && distance <= mark->radius;
-        if (distance <= mark->radius + HIT_MARGIN && distance < nearest) {
-            nearest = distance;
-            found = (RafterHit){RAFTER_HIT_DOT, mark->dot->verdict};
-        }
+        int height = distance <= mark->radius ? mark->guarded + mark->dot->spread : 0;
+        if (distance > mark->radius + HIT_MARGIN || height < highest || (height == highest && distance >= nearest))
+            continue;
+        nearest = distance;
+        highest = height;
+        found = (RafterHit){RAFTER_HIT_DOT, mark->dot->verdict, .level = mark->dot->level};
     }
     return found;
 }

@@ -22,28 +22,50 @@ static RafterEdgeMarker *nearest_marker(const RafterFrame *frame, RafterPoint po
     return found;
 }
 
-static void point_to(RafterFrame *frame, const RafterDot *dot)
+/* For each unit along each edge, the marker that stands for the dots beyond it, counted from 1; or 0. */
+typedef struct {
+    guint *owners;
+    int length;
+} Edge;
+
+static void point_to(RafterFrame *frame, const RafterDot *dot, const Edge edges[4])
 {
     RafterRect plot = frame->plot;
     RafterPoint target = rafter_frame_project(frame, dot->decades);
     RafterPoint centre = {CLAMP(target.x, plot.left + INSET, plot.right - INSET),
                           CLAMP(target.y, plot.top + INSET, plot.bottom - INSET)};
+    gboolean upright = centre.x != target.x;
+    const Edge *edge = &edges[upright ? target.x > centre.x : 2 + (target.y > centre.y)];
+    int place = (int)(upright ? centre.y - plot.top : centre.x - plot.left);
 
-    RafterEdgeMarker *neighbour = nearest_marker(frame, centre, SPACING);
-    if (neighbour) {
-        neighbour->count++;
-        return;
+    if (edge->owners[place] == 0) {
+        const RafterEdgeMarker *neighbour = nearest_marker(frame, centre, SPACING);
+        if (neighbour) {
+            edge->owners[place] = neighbour - (const RafterEdgeMarker *)frame->edge_markers->data + 1;
+        } else {
+            RafterEdgeMarker marker = {dot, 0, centre, rafter_segment_angle((RafterSegment){centre, target})};
+            g_array_append_val(frame->edge_markers, marker);
+            for (int i = MAX(place - SPACING, 0); i < MIN(place + SPACING + 1, edge->length); i++) {
+                if (edge->owners[i] == 0 || ABS(i - place) < SPACING / 2)
+                    edge->owners[i] = frame->edge_markers->len;
+            }
+        }
     }
-    RafterEdgeMarker marker = {dot, 1, centre, rafter_segment_angle((RafterSegment){centre, target})};
-    g_array_append_val(frame->edge_markers, marker);
+    g_array_index(frame->edge_markers, RafterEdgeMarker, edge->owners[place] - 1).count++;
 }
 
 static void arrange(RafterFrame *frame)
 {
+    int length = ceil(fmax(frame->plot.right - frame->plot.left, frame->plot.bottom - frame->plot.top));
+    g_autofree guint *owners = g_new0(guint, 4 * (gsize)length);
+    Edge edges[4];
+    for (gsize i = 0; i < G_N_ELEMENTS(edges); i++)
+        edges[i] = (Edge){owners + i * length, length};
+
     for (guint i = 0; i < frame->scene->dots->len; i++) {
         const RafterDot *dot = &g_array_index(frame->scene->dots, RafterDot, i);
-        if (!rafter_view_contains(&frame->view, dot->decades))
-            point_to(frame, dot);
+        if (!rafter_view_contains(&frame->view, dot->decades) && (!frame->dimmed || dot->spread))
+            point_to(frame, dot, edges);
     }
 }
 
@@ -51,10 +73,11 @@ static void draw(const RafterFrame *frame, RafterCanvas *canvas)
 {
     for (guint i = 0; i < frame->edge_markers->len; i++) {
         const RafterEdgeMarker *marker = &g_array_index(frame->edge_markers, RafterEdgeMarker, i);
-        RafterColour colour = rafter_colour_of_row(frame->theme, marker->heaviest->verdict);
-        if (marker->heaviest == frame->scene->selected || marker->heaviest->verdict == frame->hovered)
+        const RafterDot *dot = marker->heaviest;
+        RafterColour colour = rafter_frame_dot_colour(frame, dot);
+        if (!dot->spread && (dot->verdict == frame->scene->leader || dot->verdict == frame->hovered))
             colour = frame->theme->accent;
-        double size = fmin(rafter_radius_of_row(marker->heaviest->verdict) + 1, INSET - 1);
+        double size = fmin(dot->look.radius + 1, INSET - 1);
         rafter_symbol_arrowhead(canvas, frame->theme, marker->centre, marker->angle, size, colour);
     }
 }
@@ -62,7 +85,10 @@ static void draw(const RafterFrame *frame, RafterCanvas *canvas)
 static RafterHit hit(const RafterFrame *frame, RafterPoint point)
 {
     const RafterEdgeMarker *marker = nearest_marker(frame, point, HIT_DISTANCE);
-    return marker ? (RafterHit){RAFTER_HIT_EDGE_MARKER, marker->heaviest->verdict, marker->count} : (RafterHit){0};
+    if (!marker)
+        return (RafterHit){0};
+    return (RafterHit){RAFTER_HIT_EDGE_MARKER, marker->heaviest->verdict, .level = marker->heaviest->level,
+                       .count = marker->count};
 }
 
 const RafterLayer rafter_layer_edge_markers = {.arrange = arrange, .draw = draw, .hit = hit};

@@ -8,8 +8,6 @@ static void draw_label(const RafterFrame *frame, RafterCanvas *canvas, const Raf
         rafter_canvas_set_colour(canvas, rafter_colour_fade(frame->theme->ground, 0.86));
         cairo_fill(canvas->cr);
     }
-    if (label->subject.kind == RAFTER_HIT_DOT)
-        rafter_canvas_line(canvas, label->leader, rafter_colour_fade(label->colour, 0.65), 0.9);
 
     double width = rafter_fonts_width(frame->fonts, label->font, label->text);
     RafterPoint anchor = rafter_point_move(label->box.centre, label->box.angle, width * (label->align - 1.0) / 2);
@@ -19,6 +17,11 @@ static void draw_label(const RafterFrame *frame, RafterCanvas *canvas, const Raf
 
 static void draw(const RafterFrame *frame, RafterCanvas *canvas)
 {
+    for (guint i = 0; i < frame->labels->len; i++) {
+        const RafterLabel *label = &g_array_index(frame->labels, RafterLabel, i);
+        if (rafter_segment_length(label->leader) > 0)
+            rafter_canvas_line(canvas, label->leader, rafter_colour_fade(label->colour, 0.65), 0.9);
+    }
     for (guint i = 0; i < frame->labels->len; i++)
         draw_label(frame, canvas, &g_array_index(frame->labels, RafterLabel, i));
 }

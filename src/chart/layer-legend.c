@@ -1,78 +1,30 @@
 /* Below the plot: what the symbols mean. The roofs are labelled where they run. */
 #include "chart/layer.h"
-#include "chart/symbols.h"
+#include "chart/legend.h"
 
-#include <glib/gi18n-lib.h>
+#include <math.h>
 
-#define SYMBOL_WIDTH 19
-#define ENTRY_GAP 16
+#define SYMBOL_WIDTH 18
+#define ENTRY_GAP 14
+#define GROUP_GAP 12 /* On top of that. */
 #define ROW_GAP 4
 #define TOP_GAP 6
+#define MOST_HEIGHT 0.3 /* Of the chart. Entries beyond it are left out. */
 
-typedef enum {
-    ENTRY_HEAVY = RAFTER_WEIGHT_HEAVY,
-    ENTRY_MEDIUM = RAFTER_WEIGHT_MEDIUM,
-    ENTRY_LIGHT = RAFTER_WEIGHT_LIGHT,
-    ENTRY_TIMELESS,
-    ENTRY_OTHER_THREADS,
-    ENTRY_UNCERTAIN,
-    ENTRY_ABOVE_ROOF,
-    ENTRY_OUT_OF_VIEW,
-    ENTRY_RIDGE,
-    N_ENTRIES,
-} Entry;
+/* In the order of their entries. */
+static void (*const sources[])(RafterFrame *frame) = {
+    rafter_legend_add_classes,
+    rafter_legend_add_signs,
+};
 
-static const char *text_of(const RafterScene *scene, Entry entry)
+static RafterLegendKey *key_at(const RafterFrame *frame, guint index)
 {
-    static const char *const texts[N_ENTRIES] = {
-        /* xgettext:no-c-format */
-        N_("10 % of the time or more"),
-        N_("1 to 10 %"),
-        N_("Under 1 %"),
-        N_("Given as a rate, without a time"),
-        N_("Other threads than the roofs"),
-        N_("Uncertain"),
-        N_("Above its roof"),
-        N_("Out of view"),
-        N_("Ridge"),
-    };
-    g_assert(entry < N_ENTRIES);
-    if (entry == ENTRY_ABOVE_ROOF && scene->any_above_other_level)
-        return _("Above its roof, with the bytes of this or another level");
-    return _(texts[entry]);
+    return &g_array_index(frame->legend_keys, RafterLegendKey, index);
 }
 
-/* An entry that a zoom or a selection could make true keeps its room, so that the plot does not jump. */
-static gboolean has_room(const RafterScene *scene, Entry entry)
+static double row_width(const RafterFrame *frame)
 {
-    switch (entry) {
-    case ENTRY_HEAVY:
-    case ENTRY_MEDIUM:
-    case ENTRY_LIGHT:
-        return scene->any_timed;
-    case ENTRY_TIMELESS:
-        return scene->any_timeless;
-    case ENTRY_OTHER_THREADS:
-        return scene->threads_differ;
-    case ENTRY_UNCERTAIN:
-        return scene->any_error_bar;
-    case ENTRY_ABOVE_ROOF:
-        return scene->any_above_roof;
-    case ENTRY_RIDGE:
-        return scene->main_roof && rafter_scene_highest(scene, RAFTER_ROOF_MEMORY);
-    default:
-        return scene->dots->len > 0;
-    }
-}
-
-static gboolean is_shown(const RafterFrame *frame, Entry entry)
-{
-    return has_room(frame->scene, entry) && (entry != ENTRY_OUT_OF_VIEW || frame->edge_markers->len > 0);
-}
-
-static double width_of(const RafterFrame *frame, Entry entry)
-{
-    return SYMBOL_WIDTH + rafter_fonts_width(frame->fonts, RAFTER_FONT_SMALL, text_of(frame->scene, entry));
+    return frame->legend.right - frame->legend.left;
 }
 
 static double row_height(const RafterFrame *frame)
@@ -80,86 +32,108 @@ static double row_height(const RafterFrame *frame)
     return rafter_fonts_line_height(frame->fonts, RAFTER_FONT_SMALL) + ROW_GAP;
 }
 
-/* Returns the first entry that does not fit in the row that begins with `first`. */
-static Entry end_of_row(const RafterFrame *frame, Entry first)
+void rafter_legend_add(RafterFrame *frame, RafterLegendKey key, const char *text)
 {
-    double used = 0;
-    for (Entry entry = first; entry < N_ENTRIES; entry++) {
-        if (!has_room(frame->scene, entry))
-            continue;
-        if (used > 0 && used + width_of(frame, entry) > frame->legend.right - frame->legend.left)
-            return entry;
-        used += width_of(frame, entry) + ENTRY_GAP;
+    double symbol = key.draw ? SYMBOL_WIDTH : 0;
+    key.text = rafter_fonts_ellipsize(frame->fonts, RAFTER_FONT_SMALL, text, row_width(frame) - symbol);
+    key.width = symbol + rafter_fonts_width(frame->fonts, RAFTER_FONT_SMALL, key.text);
+    g_array_append_val(frame->legend_keys, key);
+}
+
+static double gap_before(const RafterLegendKey *key)
+{
+    return ENTRY_GAP + (key->starts_group ? GROUP_GAP : 0);
+}
+
+/* Of all that should share a line with the entry: its group if that fits one, or the entry after a heading. */
+static double width_kept_together(const RafterFrame *frame, guint index)
+{
+    const RafterLegendKey *key = key_at(frame, index);
+    double group = key->width;
+    guint end = index + 1;
+    for (; key->starts_group && end < frame->legend_keys->len && !key_at(frame, end)->starts_group; end++)
+        group += ENTRY_GAP + key_at(frame, end)->width;
+    if (group <= row_width(frame))
+        return group;
+    return key->draw || end == index + 1 ? key->width : key->width + ENTRY_GAP + key_at(frame, index + 1)->width;
+}
+
+/* Returns the first entry that does not fit in the row that begins with `first`. */
+static guint end_of_row(const RafterFrame *frame, guint first)
+{
+    double used = key_at(frame, first)->width;
+    guint end = first + 1;
+    for (; end < frame->legend_keys->len; end++) {
+        used += gap_before(key_at(frame, end));
+        if (used + width_kept_together(frame, end) > row_width(frame))
+            break;
+        used += key_at(frame, end)->width;
     }
-    return N_ENTRIES;
+    return end;
 }
 
 static void reserve(RafterFrame *frame)
 {
+    GArray *keys = frame->legend_keys;
     frame->legend = frame->plot;
     frame->legend.top = frame->legend.bottom;
-    if (frame->scene->dots->len == 0 && !has_room(frame->scene, ENTRY_RIDGE))
+    for (guint i = 0; i < G_N_ELEMENTS(sources); i++) {
+        guint first = keys->len;
+        sources[i](frame);
+        if (first < keys->len)
+            key_at(frame, first)->starts_group = TRUE;
+    }
+    if (keys->len == 0)
         return;
-    for (Entry first = 0; first < N_ENTRIES; first = end_of_row(frame, first))
+
+    double highest = frame->legend.bottom - MOST_HEIGHT * (frame->bounds.bottom - frame->bounds.top);
+    guint placed = 0;
+    do {
         frame->legend.top -= row_height(frame);
+        placed = end_of_row(frame, placed);
+    } while (placed < keys->len && frame->legend.top - row_height(frame) >= highest);
+    g_array_set_size(keys, placed);
     frame->plot.bottom = frame->legend.top - TOP_GAP;
 }
 
-static void draw_symbol(const RafterTheme *theme, RafterCanvas *canvas, Entry entry, RafterPoint at)
+static gboolean is_shown(const RafterFrame *frame, const RafterLegendKey *key)
 {
-    static const double radii[RAFTER_N_WEIGHTS] = {6.5, 4.75, 3};
-    switch (entry) {
-    case ENTRY_TIMELESS:
-        rafter_symbol_dot(canvas, theme, at, RAFTER_TIMELESS_RADIUS, theme->accent, FALSE);
-        break;
-    case ENTRY_OTHER_THREADS:
-        rafter_symbol_dot(canvas, theme, at, 4.75, theme->dim_ink, TRUE);
-        break;
-    case ENTRY_UNCERTAIN:
-        rafter_symbol_error_bar(canvas, (RafterSegment){{at.x, at.y - 5}, {at.x, at.y + 5}}, theme->dim_ink);
-        break;
-    case ENTRY_ABOVE_ROOF:
-        rafter_symbol_flag(canvas, theme, at);
-        break;
-    case ENTRY_OUT_OF_VIEW:
-        rafter_symbol_arrowhead(canvas, theme, at, G_PI, 5, theme->frame);
-        break;
-    case ENTRY_RIDGE:
-        rafter_symbol_ridge(canvas, theme, at, theme->dim_ink);
-        break;
-    case ENTRY_HEAVY:
-    case ENTRY_MEDIUM:
-    case ENTRY_LIGHT:
-        rafter_symbol_dot(canvas, theme, at, radii[entry], theme->weights[entry], FALSE);
-        break;
-    default:
-        g_assert_not_reached();
+    return !key->is_shown || key->is_shown(frame);
+}
+
+static void draw_key(const RafterFrame *frame, RafterCanvas *canvas, const RafterLegendKey *key, RafterPoint at)
+{
+    RafterText text = {key->text, RAFTER_FONT_SMALL, frame->theme->ink, at};
+    if (key->draw) {
+        key->draw(frame, canvas, (RafterPoint){at.x + 7.5, at.y}, key);
+        text.colour = frame->theme->dim_ink;
+        text.anchor.x += SYMBOL_WIDTH;
     }
+    rafter_canvas_text(canvas, &text);
 }
 
 /* Centred under the plot, as far as the row's width allows. */
-static void draw_row(const RafterFrame *frame, RafterCanvas *canvas, Entry first, Entry end, double y)
+static void draw_row(const RafterFrame *frame, RafterCanvas *canvas, guint first, guint end, double y)
 {
-    double width = -ENTRY_GAP;
-    for (Entry entry = first; entry < end; entry++)
-        width += is_shown(frame, entry) ? width_of(frame, entry) + ENTRY_GAP : 0;
+    double width = -gap_before(key_at(frame, first));
+    for (guint i = first; i < end; i++)
+        width += is_shown(frame, key_at(frame, i)) ? gap_before(key_at(frame, i)) + key_at(frame, i)->width : 0;
 
-    double x = MIN((frame->plot.left + frame->plot.right - width) / 2, frame->legend.right - width);
-    for (Entry entry = first; entry < end; entry++) {
-        if (!is_shown(frame, entry))
+    double x = fmin((frame->plot.left + frame->plot.right - width) / 2, frame->legend.right - width) -
+               gap_before(key_at(frame, first));
+    for (guint i = first; i < end; i++) {
+        const RafterLegendKey *key = key_at(frame, i);
+        if (!is_shown(frame, key))
             continue;
-        draw_symbol(frame->theme, canvas, entry, (RafterPoint){x + 8, y});
-        rafter_canvas_text(
-            canvas, &(RafterText){
-                        text_of(frame->scene, entry), RAFTER_FONT_SMALL, frame->theme->dim_ink, {x + SYMBOL_WIDTH, y}});
-        x += width_of(frame, entry) + ENTRY_GAP;
+        draw_key(frame, canvas, key, (RafterPoint){x + gap_before(key), y});
+        x += gap_before(key) + key->width;
     }
 }
 
 static void draw(const RafterFrame *frame, RafterCanvas *canvas)
 {
     double y = frame->legend.top + row_height(frame) / 2 + ROW_GAP / 2.0;
-    for (Entry first = 0; first < N_ENTRIES; first = end_of_row(frame, first)) {
+    for (guint first = 0; first < frame->legend_keys->len; first = end_of_row(frame, first)) {
         draw_row(frame, canvas, first, end_of_row(frame, first), y);
         y += row_height(frame);
     }

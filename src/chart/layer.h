@@ -20,5 +20,5 @@ typedef struct {
 } RafterLayer;
 
 extern const RafterLayer rafter_layer_zones, rafter_layer_axes, rafter_layer_roofs, rafter_layer_ridges,
-    rafter_layer_dots, rafter_layer_edge_markers, rafter_layer_roof_labels, rafter_layer_dot_labels,
-    rafter_layer_zone_labels, rafter_layer_labels, rafter_layer_caption, rafter_layer_legend;
+    rafter_layer_dots, rafter_layer_edge_markers, rafter_layer_pinned_labels, rafter_layer_roof_labels,
+    rafter_layer_dot_labels, rafter_layer_zone_labels, rafter_layer_labels, rafter_layer_caption, rafter_layer_legend;

@@ -255,11 +255,11 @@ char *rafter_looks_name_weight(const RafterLooks *looks, RafterWeight weight)
     double medium = 100 * looks->settings.classes[RAFTER_WEIGHT_MEDIUM].least_share;
     switch (weight) {
     case RAFTER_WEIGHT_HEAVY:
-        return g_strdup_printf(_("%g %% or more"), heavy);
+        return g_strdup_printf(_("≥ %g %%"), heavy);
     case RAFTER_WEIGHT_MEDIUM:
-        return g_strdup_printf(_("%g to %g %%"), medium, heavy);
+        return g_strdup_printf(_("%g–%g %%"), medium, heavy);
     case RAFTER_WEIGHT_LIGHT:
-        return g_strdup_printf(_("Under %g %%"), medium);
+        return g_strdup_printf(_("< %g %%"), medium);
     default:
         return g_strdup(looks->settings.weighing == RAFTER_WEIGH_TRAFFIC ? _("Traffic unknown") : _("Time unknown"));
     }

@@ -33,7 +33,7 @@ RafterColour rafter_looks_colour_of_row(const RafterLooks *looks, const RafterTh
                                         const RafterVerdict *verdict);
 RafterColour rafter_looks_colour(const RafterLooks *looks, const RafterTheme *theme, guint tint);
 
-/* Translated and printable: "Self time"; "1 to 10 %"; "Scalar". The tint must be that of some row. */
+/* Translated and printable: "Self time"; "1–10 %"; "Scalar". The tint must be that of some row. */
 char *rafter_looks_name_weighing(const RafterLooks *looks);
 char *rafter_looks_name_weight(const RafterLooks *looks, RafterWeight weight);
 char *rafter_looks_name_tint(const RafterLooks *looks, guint tint);

@@ -65,7 +65,10 @@ static void survey_dots(RafterScene *scene)
 static void make_dots(RafterScene *scene)
 {
     g_clear_pointer(&scene->dots, g_array_unref);
-    scene->dots = rafter_dots_new(scene->analysis, scene->level);
+    rafter_looks_free(scene->looks);
+    scene->looks = rafter_looks_new(scene->analysis, scene->settings);
+    scene->dots = rafter_dots_new(scene->analysis, &(RafterDotRequest){scene->settings, scene->looks, scene->levels,
+                                                                       scene->level, scene->spread});
 
     /* The legend follows the survey, and must not change with the selection. */
     choose_roofs(scene, NULL);
@@ -88,6 +91,7 @@ void rafter_scene_free(RafterScene *scene)
 {
     g_array_unref(scene->roofs);
     g_array_unref(scene->dots);
+    rafter_looks_free(scene->looks);
     g_hash_table_unref(scene->selection);
     rafter_settings_free(scene->settings);
     g_free(scene);

@@ -15,6 +15,7 @@ typedef struct {
     RafterLevel usual_level; /* The one to draw with unless the settings name any. */
     guint levels;            /* A bit for each level that dots are drawn with; never 0. */
     RafterLevel level;       /* The one of those that leads. */
+    RafterLooks *looks;
     GArray *dots;            /* RafterDot, heaviest first. */
     gboolean threads_differ; /* Some dots were run by other numbers of threads than the rest. */
     gboolean any_timed, any_timeless;

@@ -15,16 +15,44 @@ static void polygon(RafterCanvas *canvas, RafterPoint centre, guint corners, dou
     cairo_close_path(canvas->cr);
 }
 
-void rafter_symbol_dot(RafterCanvas *canvas, const RafterTheme *theme, RafterPoint centre, double radius,
-                       RafterColour colour, gboolean hollow)
+RafterDisc rafter_disc(const RafterTheme *theme, double radius, RafterColour colour, gboolean hollow)
+{
+    if (hollow)
+        return (RafterDisc){radius, CLAMP(radius / 2.5, 1.3, 2.5), rafter_colour_fade(theme->ground, 0.85),
+                            rafter_colour_mix(colour, theme->ink, 0.12)};
+    return (RafterDisc){radius, 1, rafter_colour_fade(colour, 0.92), outline_of(theme, colour)};
+}
+
+RafterDisc rafter_disc_fade(RafterDisc disc, double opacity)
+{
+    disc.fill.alpha *= opacity;
+    disc.rim.alpha *= opacity;
+    disc.ring.alpha *= opacity;
+    disc.halo.alpha *= opacity;
+    return disc;
+}
+
+static void circle(RafterCanvas *canvas, RafterPoint centre, double radius)
 {
     cairo_new_path(canvas->cr);
     cairo_arc(canvas->cr, centre.x, centre.y, radius, 0, 2 * G_PI);
-    if (hollow)
-        rafter_canvas_paint(canvas, rafter_colour_fade(theme->ground, 0.85),
-                            rafter_colour_mix(colour, theme->ink, 0.12), CLAMP(radius / 2.5, 1.3, 2.5));
-    else
-        rafter_canvas_paint(canvas, rafter_colour_fade(colour, 0.92), outline_of(theme, colour), 1);
+}
+
+void rafter_symbol_disc(RafterCanvas *canvas, RafterPoint centre, const RafterDisc *disc)
+{
+    if (disc->ring.alpha > 0) {
+        circle(canvas, centre, disc->radius + RAFTER_RING_REACH - 1);
+        rafter_canvas_paint(canvas, disc->halo, disc->ring, 2);
+    }
+    circle(canvas, centre, disc->radius);
+    rafter_canvas_paint(canvas, disc->fill, disc->rim, disc->rim_width);
+}
+
+void rafter_symbol_dot(RafterCanvas *canvas, const RafterTheme *theme, RafterPoint centre, double radius,
+                       RafterColour colour, gboolean hollow)
+{
+    RafterDisc disc = rafter_disc(theme, radius, colour, hollow);
+    rafter_symbol_disc(canvas, centre, &disc);
 }
 
 void rafter_symbol_error_bar(RafterCanvas *canvas, RafterSegment bar, RafterColour colour)

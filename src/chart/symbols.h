@@ -3,7 +3,19 @@
 
 #include "chart/canvas.h"
 
+/* How far the ring of a selected dot reaches beyond it. */
+#define RAFTER_RING_REACH 4
+
+typedef struct {
+    double radius, rim_width;
+    RafterColour fill, rim;
+    RafterColour ring, halo; /* Around it, and the gap between. Clear if it has none. */
+} RafterDisc;
+
 /* A hollow dot is one that the roofs shown do not apply to. */
+RafterDisc rafter_disc(const RafterTheme *theme, double radius, RafterColour colour, gboolean hollow);
+RafterDisc rafter_disc_fade(RafterDisc disc, double opacity);
+void rafter_symbol_disc(RafterCanvas *canvas, RafterPoint centre, const RafterDisc *disc);
 void rafter_symbol_dot(RafterCanvas *canvas, const RafterTheme *theme, RafterPoint centre, double radius,
                        RafterColour colour, gboolean hollow);
 

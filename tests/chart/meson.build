@@ -14,3 +14,9 @@ foreach name : ['axes', 'export', 'imports', 'labels', 'scene']
     timeout: 120,
   )
 endforeach
+
+benchmark('chart-frame', executable('benchmark-frame', 'benchmark-frame.c', dependencies: chart_profiles_dep),
+  env: test_environment,
+  timeout: 300,
+  verbose: true,
+)

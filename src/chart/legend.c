@@ -1,0 +1,193 @@
+#include "chart/legend.h"
+
+#include "chart/symbols.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+#define USUAL_RADIUS 4.75
+#define MOST_RADIUS 6.5
+#define LEAST_RADIUS 2.5
+
+typedef struct {
+    guint rows;
+    guint weights[RAFTER_N_WEIGHTS + 1], tints[RAFTER_N_TINTS];
+    guint levels; /* A bit for each. */
+} Census;
+
+static Census take_census(const RafterScene *scene)
+{
+    Census census = {0};
+    for (guint i = 0; i < scene->dots->len; i++) {
+        const RafterDot *dot = &g_array_index(scene->dots, RafterDot, i);
+        census.levels |= 1U << dot->level;
+        if (dot->secondary)
+            continue;
+        census.rows++;
+        census.weights[dot->look.weight]++;
+        census.tints[dot->look.tint]++;
+    }
+    return census;
+}
+
+void rafter_legend_draw_dot(const RafterFrame *frame, RafterCanvas *canvas, RafterPoint at, const RafterLegendKey *key)
+{
+    rafter_symbol_dot(canvas, frame->theme, at, key->size, key->colour, FALSE);
+}
+
+static void add_class(RafterFrame *frame, RafterLegendKey key, const char *name, guint count, guint rows)
+{
+    double percent = 100.0 * count / rows;
+    int decimals = (percent > 0 && percent < 10) || (percent > 99 && percent < 100);
+    g_autofree char *share = NULL;
+    if (percent > 0 && percent < 0.1)
+        share = g_strdup_printf("<%.1f", 0.1);
+    else
+        share = g_strdup_printf("%.*f", decimals, count < rows ? fmin(percent, 99.9) : percent);
+
+    /* Translators: a class of dots, how many are in it, and their share of all dots: "Scalar: 12 (25 %)". */
+    g_autofree char *text = g_strdup_printf(_("%s: %u (%s %%)"), name, count, share);
+    key.draw = rafter_legend_draw_dot;
+    rafter_legend_add(frame, key, text);
+}
+
+static char *describe_weighing(const RafterScene *scene, guint rows)
+{
+    g_autofree char *weighing = rafter_looks_name_weighing(scene->looks);
+    if (g_array_index(scene->dots, RafterDot, 0).verdict->loop->kind == RAFTER_LOOP_KIND_KERNEL)
+        /* Translators: %s is what the dots are weighed by, such as "Self time". */
+        return g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%s, %u kernel", "%s, %u kernels", rows), weighing, rows);
+    if (rafter_analysis_get_lens(scene->analysis)->grouping == RAFTER_BY_FUNCTION)
+        return g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%s, %u function", "%s, %u functions", rows), weighing,
+                               rows);
+    return g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%s, %u loop", "%s, %u loops", rows), weighing, rows);
+}
+
+/* The sizes keep their order, and fit the line. */
+static double radius_in_legend(const RafterDotSettings *settings, RafterWeight weight)
+{
+    double largest = MOST_RADIUS;
+    for (RafterWeight other = 0; other < RAFTER_N_WEIGHTS; other++)
+        largest = fmax(largest, rafter_weight_radius(settings, other));
+    double radius = rafter_weight_radius(settings, weight);
+    return radius <= LEAST_RADIUS
+               ? radius
+               : LEAST_RADIUS + (radius - LEAST_RADIUS) * (MOST_RADIUS - LEAST_RADIUS) / (largest - LEAST_RADIUS);
+}
+
+static void add_weights(RafterFrame *frame, const Census *census)
+{
+    const RafterScene *scene = frame->scene;
+    const RafterDotSettings *settings = rafter_looks_get_settings(scene->looks);
+    gboolean coloured = settings->colouring == RAFTER_COLOUR_BY_WEIGHT && !rafter_frame_has_several_levels(frame);
+    gboolean any_known = census->weights[RAFTER_WEIGHT_UNKNOWN] < census->rows;
+    if (any_known) {
+        g_autofree char *heading = describe_weighing(scene, census->rows);
+        rafter_legend_add(frame, (RafterLegendKey){.starts_group = TRUE}, heading);
+    }
+
+    for (RafterWeight weight = 0; weight <= RAFTER_WEIGHT_UNKNOWN; weight++) {
+        if (weight == RAFTER_WEIGHT_UNKNOWN ? census->weights[weight] == 0 : !any_known)
+            continue;
+        RafterLegendKey key = {.colour = coloured ? rafter_weight_colour(settings, frame->theme, weight)
+                                                  : frame->theme->ground,
+                               .size = radius_in_legend(settings, weight)};
+        g_autofree char *name = rafter_looks_name_weight(scene->looks, weight);
+        add_class(frame, key, name, census->weights[weight], census->rows);
+    }
+}
+
+static void add_tints(RafterFrame *frame, const Census *census)
+{
+    const RafterLooks *looks = frame->scene->looks;
+    RafterLegendKey key = {.size = USUAL_RADIUS, .starts_group = TRUE};
+    for (guint tint = 0; tint < RAFTER_N_TINTS; tint++) {
+        if (census->tints[tint] == 0)
+            continue;
+        g_autofree char *name = rafter_looks_name_tint(looks, tint);
+        key.colour = rafter_looks_colour(looks, frame->theme, tint);
+        add_class(frame, key, name, census->tints[tint], census->rows);
+        key.starts_group = FALSE;
+    }
+}
+
+static void draw_rim(const RafterFrame *frame, RafterCanvas *canvas, RafterPoint at, const RafterLegendKey *key)
+{
+    rafter_symbol_dot(canvas, frame->theme, at, key->size, key->colour, TRUE);
+}
+
+static void add_levels(RafterFrame *frame, guint levels, RafterKeyFunc draw)
+{
+    rafter_legend_add(frame, (RafterLegendKey){.starts_group = TRUE}, _("Bytes at"));
+    for (RafterLevel level = 0; level < RAFTER_N_ROW_LEVELS; level++) {
+        if (levels & 1U << level)
+            rafter_legend_add(frame, (RafterLegendKey){draw, frame->theme->levels[level], USUAL_RADIUS},
+                              rafter_level_name(level));
+    }
+}
+
+void rafter_legend_add_classes(RafterFrame *frame)
+{
+    Census census = take_census(frame->scene);
+    if (census.rows == 0)
+        return;
+    gboolean tinted = rafter_looks_get_settings(frame->scene->looks)->colouring != RAFTER_COLOUR_BY_WEIGHT;
+    add_weights(frame, &census);
+    if (tinted)
+        add_tints(frame, &census);
+    if (rafter_frame_has_several_levels(frame))
+        add_levels(frame, census.levels & frame->scene->levels, tinted ? draw_rim : rafter_legend_draw_dot);
+}
+
+static void draw_error_bar(const RafterFrame *frame, RafterCanvas *canvas, RafterPoint at, const RafterLegendKey *key)
+{
+    rafter_symbol_error_bar(canvas, (RafterSegment){{at.x, at.y - 5}, {at.x, at.y + 5}}, frame->theme->dim_ink);
+}
+
+static void draw_flag(const RafterFrame *frame, RafterCanvas *canvas, RafterPoint at, const RafterLegendKey *key)
+{
+    rafter_symbol_flag(canvas, frame->theme, at);
+}
+
+static void draw_arrowhead(const RafterFrame *frame, RafterCanvas *canvas, RafterPoint at, const RafterLegendKey *key)
+{
+    rafter_symbol_arrowhead(canvas, frame->theme, at, G_PI, 5, frame->theme->frame);
+}
+
+static void draw_ridge(const RafterFrame *frame, RafterCanvas *canvas, RafterPoint at, const RafterLegendKey *key)
+{
+    rafter_symbol_ridge(canvas, frame->theme, at, frame->theme->dim_ink);
+}
+
+static gboolean has_edge_markers(const RafterFrame *frame)
+{
+    return frame->edge_markers->len > 0;
+}
+
+static gboolean has_foreign_dots(const RafterFrame *frame)
+{
+    for (guint i = 0; i < frame->scene->dots->len; i++) {
+        if (rafter_scene_is_foreign(frame->scene, &g_array_index(frame->scene->dots, RafterDot, i)))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+void rafter_legend_add_signs(RafterFrame *frame)
+{
+    const RafterScene *scene = frame->scene;
+    if (scene->threads_differ)
+        rafter_legend_add(
+            frame, (RafterLegendKey){draw_rim, frame->theme->dim_ink, USUAL_RADIUS, .is_shown = has_foreign_dots},
+            _("Other threads than the roofs"));
+    if (scene->any_error_bar)
+        rafter_legend_add(frame, (RafterLegendKey){draw_error_bar}, _("Uncertain"));
+    if (scene->any_above_roof)
+        rafter_legend_add(frame, (RafterLegendKey){draw_flag},
+                          scene->any_above_other_level ? _("Above its roof, at this or another level")
+                                                       : _("Above its roof"));
+    if (scene->main_roof && rafter_scene_highest(scene, RAFTER_ROOF_MEMORY))
+        rafter_legend_add(frame, (RafterLegendKey){draw_ridge}, _("Ridge"));
+    if (scene->dots->len > 0)
+        rafter_legend_add(frame, (RafterLegendKey){draw_arrowhead, .is_shown = has_edge_markers}, _("Out of view"));
+}
