@@ -104,14 +104,14 @@ static void test_typed_limits(Driver *driver)
 static void test_rectangle_selection_and_filters(Driver *driver)
 {
     driver_show(driver, profile_of_solver());
-    RafterPoint triad = locate(driver, "triad"), product = locate(driver, "product");
+    RafterPoint triad = locate(driver, "triad");
     guint dots = frame_of(driver)->scene->dots->len;
 
     driver_click(driver, driver_find_tooltip(driver->window, "More Ways"));
     driver_choose(driver, "Drag to Select");
     drag(driver, (RafterPoint){triad.x - 15, triad.y - 15}, (RafterPoint){triad.x + 15, triad.y + 15});
     driver_wait_for(is_selected(driver, "triad"));
-    driver_point(driver, driver->chart_view, product);
+    driver_point(driver, driver->chart_view, locate(driver, "product"));
     driver_xdotool("keydown ctrl click 1 keyup ctrl");
     driver_wait_for(rafter_view_state_get_selection(driver->state)->len == 2);
 
