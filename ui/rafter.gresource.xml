@@ -5,6 +5,8 @@
     <file>explanation-view.ui</file>
     <file alias="gtk/help-overlay.ui">help-overlay.ui</file>
     <file>limits-dialog.ui</file>
+    <file>lens-bar.ui</file>
+    <file>lens-threads.ui</file>
     <file>loop-table.ui</file>
     <file>row-menu.ui</file>
     <file>style.css</file>

@@ -2,6 +2,7 @@
 
 #include "app/chart-view.h"
 #include "app/layout.h"
+#include "app/lens-bar.h"
 #include "app/loop-table.h"
 #include "app/preferences.h"
 #include "app/warning-bar.h"
@@ -10,7 +11,7 @@
 
 struct _RafterAnalysisPage {
     GtkBox parent_instance;
-    GtkWidget *grouping_buttons;
+    RafterLensBar *lens_bar;
     GtkToggleButton *warnings_button;
     AdwButtonContent *warnings_count;
     RafterWarningBar *warning_bar;
@@ -49,34 +50,7 @@ static void on_analysis_changed(RafterAnalysisPage *self)
     if (profile == self->profile)
         return;
     self->profile = profile;
-    gtk_widget_set_visible(self->grouping_buttons, profile->loops->len > 0);
     show_warnings(self, profile);
-}
-
-static void on_group_by(GSimpleAction *action, GVariant *value, gpointer page)
-{
-    gboolean by_function = g_str_equal(g_variant_get_string(value, NULL), "function");
-    g_simple_action_set_state(action, value);
-    RafterSettings *settings = rafter_settings_copy(rafter_view_state_get_settings(RAFTER_ANALYSIS_PAGE(page)->state));
-    settings->lens.grouping = by_function ? RAFTER_BY_FUNCTION : RAFTER_BY_LOOP;
-    rafter_view_state_take_settings(RAFTER_ANALYSIS_PAGE(page)->state, settings);
-}
-
-static void on_all_roofs(GSimpleAction *action, GVariant *value, gpointer page)
-{
-    RafterSettings *settings = rafter_settings_copy(rafter_view_state_get_settings(RAFTER_ANALYSIS_PAGE(page)->state));
-    settings->all_roofs = g_variant_get_boolean(value);
-    g_simple_action_set_state(action, value);
-    rafter_view_state_take_settings(RAFTER_ANALYSIS_PAGE(page)->state, settings);
-}
-
-static void add_actions(RafterAnalysisPage *self)
-{
-    static const GActionEntry entries[] = {
-        {"group-by", NULL, "s", "'loop'", on_group_by},
-        {"all-roofs", NULL, NULL, "false", on_all_roofs},
-    };
-    g_action_map_add_action_entries(rafter_view_state_get_actions(self->state), entries, G_N_ELEMENTS(entries), self);
 }
 
 static gboolean rafter_analysis_page_grab_focus(GtkWidget *widget)
@@ -100,11 +74,12 @@ static void rafter_analysis_page_class_init(RafterAnalysisPageClass *class)
     widget_class->grab_focus = rafter_analysis_page_grab_focus;
 
     g_type_ensure(RAFTER_TYPE_CHART_VIEW);
+    g_type_ensure(RAFTER_TYPE_LENS_BAR);
     g_type_ensure(RAFTER_TYPE_LOOP_TABLE);
     g_type_ensure(RAFTER_TYPE_SPLIT);
     g_type_ensure(RAFTER_TYPE_WARNING_BAR);
     gtk_widget_class_set_template_from_resource(widget_class, "/org/rafter/Rafter/analysis-page.ui");
-    gtk_widget_class_bind_template_child(widget_class, RafterAnalysisPage, grouping_buttons);
+    gtk_widget_class_bind_template_child(widget_class, RafterAnalysisPage, lens_bar);
     gtk_widget_class_bind_template_child(widget_class, RafterAnalysisPage, warnings_button);
     gtk_widget_class_bind_template_child(widget_class, RafterAnalysisPage, warnings_count);
     gtk_widget_class_bind_template_child(widget_class, RafterAnalysisPage, warning_bar);
@@ -120,8 +95,8 @@ static void rafter_analysis_page_init(RafterAnalysisPage *self)
     self->state = rafter_view_state_new();
     rafter_preferences_watch(self->state);
     rafter_chart_view_watch(self->chart_view, self->state);
+    rafter_lens_bar_watch(self->lens_bar, self->state);
     rafter_loop_table_watch(self->table, self->state);
     rafter_layout_watch(self->table_split, self->details_split, self->state);
     g_signal_connect_object(self->state, "notify::analysis", G_CALLBACK(on_analysis_changed), self, G_CONNECT_SWAPPED);
-    add_actions(self);
 }

@@ -145,7 +145,8 @@ static RafterVerdict judge(RafterAnalysis *analysis, const RafterLoop *loop, gbo
     for (int level = 0; level < RAFTER_N_ROW_LEVELS; level++)
         verdict.intensity[level] = divide_or(work.operations, counts->bytes[level], work.rates.intensity[level]);
     verdict.not_plotted = find_why_not_plotted(&verdict, &work);
-    rafter_bound_judge(&verdict, &work, get_roofs(analysis, choose_row_threads(analysis, loop, counts)));
+    verdict.threads = choose_row_threads(analysis, loop, counts);
+    rafter_bound_judge(&verdict, &work, get_roofs(analysis, verdict.threads));
     return verdict;
 }
 

@@ -25,6 +25,7 @@ typedef struct {
     gboolean few_samples;    /* Its time rests on fewer than RAFTER_FEW_SAMPLES. */
     const char *not_plotted; /* Why it has no dot: English, marked with N_(). NULL if it has one. */
 
+    guint threads; /* Whose roofs judge it; 0 if unknown, and then the most. */
     RafterBound bound;
     const char *limit;              /* A level's name or "compute"; NULL if the bound is unknown. */
     const char *bound_unknown;      /* Why the bound is unknown: English, marked with N_(). Else NULL. */

@@ -6,7 +6,7 @@ driver_library = static_library('rafter-test-driver', 'driver.c',
 
 window_tests = [
   'files',
-  'interaction',
+  'interaction', 'lens',
   'navigation',
   'table',
 ]

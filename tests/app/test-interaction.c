@@ -74,16 +74,6 @@ static void test_pan(Driver *driver)
     g_assert_null(rafter_view_state_get_selected(driver->state));
 }
 
-static gpointer find_button(Driver *driver, const char *action)
-{
-    GtkWidget *toolbar = gtk_widget_get_parent(gtk_widget_get_parent(driver_find_label(driver->window, "All Roofs")));
-    GtkWidget *button = gtk_widget_get_first_child(toolbar);
-    while (button && !(GTK_IS_ACTIONABLE(button) &&
-                       g_strcmp0(gtk_actionable_get_action_name(GTK_ACTIONABLE(button)), action) == 0))
-        button = gtk_widget_get_next_sibling(button);
-    return button;
-}
-
 static void test_buttons_and_keys(Driver *driver)
 {
     driver_show(driver, profile_of_solver());
@@ -92,13 +82,13 @@ static void test_buttons_and_keys(Driver *driver)
     driver_wait_for(span_of(driver) < span);
     driver_xdotool("key ctrl+0");
     driver_wait_for(span_of(driver) == span);
-    driver_click(driver, find_button(driver, "view.zoom-out"));
+    driver_click(driver, driver_find_action(driver->window, "view.zoom-out"));
     driver_wait_for(span_of(driver) > span);
-    driver_click(driver, find_button(driver, "view.fit"));
+    driver_click(driver, driver_find_action(driver->window, "view.fit"));
     driver_wait_for(span_of(driver) == span);
 
     g_assert_cmpuint(frame_of(driver)->roof_lines->len, ==, 5);
-    driver_click(driver, find_button(driver, "view.all-roofs"));
+    driver_xdotool("key ctrl+l");
     driver_wait_for(frame_of(driver)->roof_lines->len == 7);
 }
 

@@ -99,7 +99,7 @@ static void test_by_function(Driver *driver)
     driver_show(driver, profile);
     rafter_view_state_select(driver->state, driver_row(driver, "triad"));
 
-    driver_click(driver, driver_find_label(driver->window, "Functions"));
+    driver_xdotool("key ctrl+2");
     driver_wait_for(driver_find_label(driver->table, "8.00 s"));
     g_assert_cmpuint(frame_of(driver)->scene->dots->len, ==, 4);
     g_assert_true(selected_in_table(driver) == driver_row(driver, "triad"));

@@ -1,0 +1,148 @@
+#include "app/lens-actions.h"
+
+/* A gboolean of the settings, and the names of its two values; a switch has none. */
+typedef struct {
+    const char *action;
+    gsize offset;
+    gboolean inverted;
+    const char *names[2];
+} Flag;
+
+static const Flag flags[] = {
+    {"figures", offsetof(RafterSettings, lens.totals), .names = {"self", "total"}},
+    {"sockets", offsetof(RafterSettings, lens.one_socket), .names = {"all", "one"}},
+    {"zones", offsetof(RafterSettings, hide_zones), .inverted = TRUE},
+    {"rulers", offsetof(RafterSettings, hide_rulers), .inverted = TRUE},
+    {"program-marker", offsetof(RafterSettings, show_program)},
+    {"all-roofs", offsetof(RafterSettings, all_roofs)},
+};
+
+static const char *const counting_names[RAFTER_N_COUNTINGS] = {"float", "integer", "both"};
+
+static RafterSettings *copy_settings(RafterViewState *state)
+{
+    return rafter_settings_copy(rafter_view_state_get_settings(state));
+}
+
+static char *name_level_action(RafterLevel level)
+{
+    return g_strconcat("level-", rafter_level_name(level), NULL);
+}
+
+static GVariant *get_flag(const Flag *flag, const RafterSettings *settings)
+{
+    gboolean is_set = G_STRUCT_MEMBER(gboolean, settings, flag->offset) != FALSE;
+    return flag->names[0] ? g_variant_new_string(flag->names[is_set]) : g_variant_new_boolean(is_set != flag->inverted);
+}
+
+static void on_flag(GSimpleAction *action, GVariant *value, gpointer state)
+{
+    const Flag *flag = flags;
+    while (!g_str_equal(flag->action, g_action_get_name(G_ACTION(action))))
+        flag++;
+
+    RafterSettings *settings = copy_settings(state);
+    G_STRUCT_MEMBER(gboolean, settings, flag->offset) =
+        flag->names[0] ? g_str_equal(g_variant_get_string(value, NULL), flag->names[1])
+                       : g_variant_get_boolean(value) != flag->inverted;
+    rafter_view_state_take_settings(state, settings);
+}
+
+static void on_group_by(GSimpleAction *action, GVariant *value, gpointer state)
+{
+    RafterSettings *settings = copy_settings(state);
+    gboolean by_function = g_str_equal(g_variant_get_string(value, NULL), "function");
+    settings->lens.grouping = by_function ? RAFTER_BY_FUNCTION : RAFTER_BY_LOOP;
+    rafter_view_state_take_settings(state, settings);
+}
+
+static void on_operations(GSimpleAction *action, GVariant *value, gpointer state)
+{
+    const char *name = g_variant_get_string(value, NULL);
+    RafterSettings *settings = copy_settings(state);
+    settings->lens.precision = RAFTER_PRECISION_UNKNOWN;
+    for (RafterCounting counting = 0; counting < RAFTER_N_COUNTINGS; counting++) {
+        if (g_str_equal(name, counting_names[counting]))
+            settings->lens.counting = counting;
+    }
+    for (RafterPrecision precision = 0; precision < RAFTER_N_PRECISIONS; precision++) {
+        if (g_strcmp0(name, rafter_precision_name(precision)) == 0) {
+            settings->lens.precision = precision;
+            settings->lens.counting =
+                rafter_precision_is_integer(precision) ? RAFTER_COUNT_INTEGER : RAFTER_COUNT_FLOAT;
+        }
+    }
+    rafter_view_state_take_settings(state, settings);
+}
+
+static void on_threads(GSimpleAction *action, GVariant *value, gpointer state)
+{
+    RafterSettings *settings = copy_settings(state);
+    settings->threads = g_variant_get_uint32(value);
+    rafter_view_state_take_settings(state, settings);
+}
+
+/* It ends when a level is chosen, and cannot be switched off by itself. */
+static void on_level_automatic(GSimpleAction *action, GVariant *value, gpointer state)
+{
+    RafterSettings *settings = copy_settings(state);
+    settings->levels = 0;
+    rafter_view_state_take_settings(state, settings);
+}
+
+static void on_level(GSimpleAction *action, GVariant *value, gpointer state)
+{
+    RafterSettings *settings = copy_settings(state);
+    for (RafterLevel level = 0; level < RAFTER_N_ROW_LEVELS; level++) {
+        g_autofree char *name = name_level_action(level);
+        guint bit = 1U << level;
+        if (g_str_equal(name, g_action_get_name(G_ACTION(action))))
+            settings->levels = g_variant_get_boolean(value) ? settings->levels | bit : settings->levels & ~bit;
+    }
+    rafter_view_state_take_settings(state, settings);
+}
+
+typedef void (*Change)(GSimpleAction *action, GVariant *value, gpointer state);
+
+/* Gives the action this state, and creates it on first use. */
+static void put(RafterViewState *state, const char *name, GVariant *value, Change change)
+{
+    GActionMap *actions = rafter_view_state_get_actions(state);
+    GAction *present = g_action_map_lookup_action(actions, name);
+    if (present) {
+        g_simple_action_set_state(G_SIMPLE_ACTION(present), value);
+        return;
+    }
+
+    gboolean is_switch = g_variant_is_of_type(value, G_VARIANT_TYPE_BOOLEAN);
+    g_autoptr(GSimpleAction) action =
+        g_simple_action_new_stateful(name, is_switch ? NULL : g_variant_get_type(value), value);
+    g_signal_connect_object(action, "change-state", G_CALLBACK(change), state, 0);
+    g_action_map_add_action(actions, G_ACTION(action));
+}
+
+static void follow_settings(RafterViewState *state)
+{
+    const RafterSettings *settings = rafter_view_state_get_settings(state);
+    const RafterLens *lens = &settings->lens;
+    const char *precision = rafter_precision_name(lens->precision);
+
+    for (gsize i = 0; i < G_N_ELEMENTS(flags); i++)
+        put(state, flags[i].action, get_flag(&flags[i], settings), on_flag);
+    put(state, "group-by", g_variant_new_string(lens->grouping == RAFTER_BY_FUNCTION ? "function" : "loop"),
+        on_group_by);
+    put(state, "operations", g_variant_new_string(precision ? precision : counting_names[lens->counting]),
+        on_operations);
+    put(state, "threads", g_variant_new_uint32(settings->threads), on_threads);
+    put(state, "level-automatic", g_variant_new_boolean(settings->levels == 0), on_level_automatic);
+    for (RafterLevel level = 0; level < RAFTER_N_ROW_LEVELS; level++) {
+        g_autofree char *name = name_level_action(level);
+        put(state, name, g_variant_new_boolean((settings->levels & 1U << level) != 0), on_level);
+    }
+}
+
+void rafter_lens_actions_add(RafterViewState *state)
+{
+    follow_settings(state);
+    g_signal_connect(state, "notify::settings", G_CALLBACK(follow_settings), NULL);
+}
