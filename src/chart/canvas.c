@@ -159,6 +159,10 @@ static void stamp_text(RafterSheet *sheet, const RafterText *text, RafterPoint b
     g_autofree Inscription *key = g_malloc(size);
     *key = (Inscription){text->colour, round(text->angle / ANGLE_STEP) * ANGLE_STEP, text->font, text->align};
     memcpy(key->text, text->text, length);
+
+    /* On whole pixels, text that moves keeps its look and needs one picture. */
+    baseline =
+        (RafterPoint){round(baseline.x * sheet->scale) / sheet->scale, round(baseline.y * sheet->scale) / sheet->scale};
     rafter_sheet_print(sheet, rafter_sheet_find(sheet, show_inscription, key, size, extent_of(sheet->canvas, text)),
                        baseline);
 }

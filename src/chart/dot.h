@@ -12,6 +12,7 @@ typedef struct {
     RafterPoint error; /* In decades; 0 where the figure is certain enough to need no bar. */
     RafterRange span;  /* Of the intensities of its row's dots, in decades. */
     RafterLook look;
+    guint threads; /* Its row's, at hand for each frame. */
 
     /* Of all rows' weight, or else of their time; 0 on a secondary dot. Rows with neither have equal shares, which only
      * order them. */

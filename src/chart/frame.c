@@ -7,6 +7,7 @@
 #define MARGIN 12
 #define LABEL_PADDING 3
 #define SYMBOL_REACH 6 /* Of a ridge or an edge marker. */
+#define EDGE_BAND (RAFTER_EDGE_INSET + SYMBOL_REACH)
 
 /* Beyond these, dots are too light and too many to steer labels by. */
 #define MOST_COUNTED_MARKS 128
@@ -121,6 +122,11 @@ static gboolean covers_symbol(const RafterFrame *frame, const RafterBox *box)
         if (rafter_box_is_within(box, g_array_index(frame->ridges, RafterRidge, i).centre, SYMBOL_REACH))
             return TRUE;
     }
+
+    RafterRect inner = {frame->plot.left + EDGE_BAND, frame->plot.top + EDGE_BAND, frame->plot.right - EDGE_BAND,
+                        frame->plot.bottom - EDGE_BAND};
+    if (rafter_rect_contains_box(inner, box))
+        return FALSE;
     for (guint i = 0; i < frame->edge_markers->len; i++) {
         if (rafter_box_is_within(box, g_array_index(frame->edge_markers, RafterEdgeMarker, i).centre, SYMBOL_REACH))
             return TRUE;

@@ -9,6 +9,9 @@
 /* The direction from a dot to its flag. */
 #define RAFTER_FLAG_ANGLE (-G_PI / 6)
 
+/* From the edge of the plot to its markers. */
+#define RAFTER_EDGE_INSET 8
+
 /* A dot in view. */
 typedef struct {
     const RafterDot *dot;

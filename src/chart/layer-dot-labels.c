@@ -14,6 +14,7 @@
 
 #define MOST_SELECTED_ALL_NAMED 8
 #define MOST_REORDERED_LABELS 24
+#define MOST_DOTS_WITH_ROOM 1000 /* Among more, no order finds clear places, so any that names all will do. */
 #define FAR_STEP 12
 #define MOST_WIDTH 0.6 /* Of the plot. */
 
@@ -44,20 +45,22 @@ typedef struct {
 } Request;
 
 /* The leader meets the middle of the label's near end, or, if it is steep, a point on its top or bottom. */
-static Placement placement_at(const RafterMark *mark, RafterBox box, double angle, double length)
+static Placement placement_at(const RafterMark *mark, RafterBox box, RafterPoint way, double length)
 {
-    RafterPoint end = rafter_point_move(mark->centre, angle, rafter_mark_reach(mark) + length);
-    double across = CLAMP(2.5 * cos(angle), -1, 1);
-    double down = fabs(across) < 1 ? copysign(1, sin(angle)) : 0.6 * sin(angle);
-    box.centre = (RafterPoint){end.x + across * box.width / 2, end.y + down * box.height / 2};
+    double near = mark->radius + 1, far = rafter_mark_reach(mark) + length;
+    RafterSegment leader = {{mark->centre.x + near * way.x, mark->centre.y + near * way.y},
+                            {mark->centre.x + far * way.x, mark->centre.y + far * way.y}};
+    double across = CLAMP(2.5 * way.x, -1, 1);
+    double down = fabs(across) < 1 ? copysign(1, way.y) : 0.6 * way.y;
+    box.centre = (RafterPoint){leader.to.x + across * box.width / 2, leader.to.y + down * box.height / 2};
 
-    Placement place = {box, {rafter_point_move(mark->centre, angle, mark->radius + 1), end}, RAFTER_ALIGN_MIDDLE};
+    Placement place = {box, leader, RAFTER_ALIGN_MIDDLE};
     if (fabs(across) == 1)
         place.align = across > 0 ? RAFTER_ALIGN_START : RAFTER_ALIGN_END;
 
     /* Diagonals read best, and the right a little better than the left. */
-    place.cost = length + 4 * fabs(cos(2 * angle)) + 1.5 * (1 - cos(angle)) + sin(angle) + 1;
-    if (mark->dot->flagged && cos(angle - RAFTER_FLAG_ANGLE) > 0.7)
+    place.cost = length + 4 * fabs(way.x * way.x - way.y * way.y) + 1.5 * (1 - way.x) + way.y + 1;
+    if (mark->dot->flagged && way.x * cos(RAFTER_FLAG_ANGLE) + way.y * sin(RAFTER_FLAG_ANGLE) > 0.7)
         place.cost += COST_PIERCED_DOT;
     return place;
 }
@@ -98,10 +101,13 @@ static Placement find_place(const RafterFrame *frame, const RafterMark *mark, Ra
 {
     static const double lengths[] = {7, 14, 22, 32, 44, 58, 74, 92, 114, 140, 170, 210, 260};
     Placement best = {.cost = INFINITY};
+    RafterPoint ways[DIRECTIONS];
+    for (guint direction = 0; direction < DIRECTIONS; direction++)
+        ways[direction] = rafter_point_move((RafterPoint){0}, 2 * G_PI * direction / DIRECTIONS, 1);
 
     for (guint ring = 0; ring < G_N_ELEMENTS(lengths) && lengths[ring] < best.cost; ring++) {
         for (guint direction = 0; direction < DIRECTIONS; direction++) {
-            Placement place = placement_at(mark, box, 2 * G_PI * direction / DIRECTIONS, lengths[ring]);
+            Placement place = placement_at(mark, box, ways[direction], lengths[ring]);
             if (place.cost >= best.cost || !rafter_frame_is_free(frame, &place.box))
                 continue;
             place.cost += cost_of_leader(frame, place.leader) + cost_to_neighbours(frame, mark, &place) +
@@ -207,8 +213,9 @@ static void place_labels(RafterFrame *frame, GArray *requests)
     g_array_set_clear_func(best, label_clear);
     guint first_label = frame->labels->len;
     guint n_orders = requests->len <= MOST_REORDERED_LABELS ? G_N_ELEMENTS(orders) : 1;
+    double good = frame->marks->len > MOST_DOTS_WITH_ROOM ? COST_UNNAMED : GOOD_COST_PER_LABEL * requests->len;
     double least = INFINITY;
-    for (guint i = 0; i < n_orders && least > GOOD_COST_PER_LABEL * requests->len; i++) {
+    for (guint i = 0; i < n_orders && least > good; i++) {
         double cost = place_in_order(frame, requests, orders[i], least);
         if (cost < least)
             move_labels(frame->labels, first_label, best, 0);

@@ -72,6 +72,12 @@ static double opacity_of(const RafterFrame *frame, const RafterDot *dot)
     return frame->dimmed && !stands_out(frame, dot) ? DIMMED_OPACITY : 1;
 }
 
+/* On whole pixels, a bar is sharper and far cheaper. */
+static RafterPoint crisp(RafterPoint point)
+{
+    return (RafterPoint){floor(point.x) + 0.5, floor(point.y) + 0.5};
+}
+
 static void draw_error_bar(const RafterFrame *frame, RafterCanvas *canvas, const RafterMark *mark, RafterPoint error)
 {
     RafterPoint at = mark->dot->decades;
@@ -82,8 +88,10 @@ static void draw_error_bar(const RafterFrame *frame, RafterCanvas *canvas, const
     RafterRect around = {frame->plot.left - 2, frame->plot.top - 2, frame->plot.right + 2, frame->plot.bottom + 2};
     if (rafter_segment_length(bar) <= 2 * mark->radius || !rafter_segment_clip(&bar, around))
         return;
-    double opacity = (mark->dot->hot || stands_out(frame, mark->dot) ? 0.7 : 0.22) * opacity_of(frame, mark->dot);
-    rafter_symbol_error_bar(canvas, bar, rafter_colour_fade(frame->theme->ink, opacity));
+    gboolean strong = mark->dot->hot || stands_out(frame, mark->dot);
+    double opacity = (strong ? 0.7 : 0.22) * opacity_of(frame, mark->dot);
+    rafter_symbol_error_bar(canvas, strong ? bar : (RafterSegment){crisp(bar.from), crisp(bar.to)},
+                            rafter_colour_fade(frame->theme->ink, opacity));
 }
 
 static void draw_error_bars(const RafterFrame *frame, RafterCanvas *canvas)

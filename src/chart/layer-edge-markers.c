@@ -1,12 +1,14 @@
 /* Arrowheads on the edge of the plot that point to the dots out of view. */
 #include "chart/layer.h"
+#include "chart/stamps.h"
 #include "chart/symbols.h"
 
 #include <math.h>
 
-#define INSET 8
+#define INSET RAFTER_EDGE_INSET
 #define SPACING 16
 #define HIT_DISTANCE 8
+#define ANGLE_STEP (G_PI / 16)
 
 static RafterEdgeMarker *nearest_marker(const RafterFrame *frame, RafterPoint point, double within)
 {
@@ -69,6 +71,18 @@ static void arrange(RafterFrame *frame)
     }
 }
 
+typedef struct {
+    RafterColour colour;
+    double angle, size;
+    const RafterTheme *theme;
+} Arrowhead;
+
+static void draw_arrowhead(RafterCanvas *canvas, RafterPoint at, gconstpointer key)
+{
+    const Arrowhead *head = key;
+    rafter_symbol_arrowhead(canvas, head->theme, at, head->angle, head->size, head->colour);
+}
+
 static void draw(const RafterFrame *frame, RafterCanvas *canvas)
 {
     for (guint i = 0; i < frame->edge_markers->len; i++) {
@@ -77,8 +91,10 @@ static void draw(const RafterFrame *frame, RafterCanvas *canvas)
         RafterColour colour = rafter_frame_dot_colour(frame, dot);
         if (!dot->spread && (dot->verdict == frame->scene->leader || dot->verdict == frame->hovered))
             colour = frame->theme->accent;
-        double size = fmin(dot->look.radius + 1, INSET - 1);
-        rafter_symbol_arrowhead(canvas, frame->theme, marker->centre, marker->angle, size, colour);
+        Arrowhead head = {colour, round(marker->angle / ANGLE_STEP) * ANGLE_STEP, fmin(dot->look.radius + 1, INSET - 1),
+                          frame->theme};
+        rafter_canvas_stamp(canvas, draw_arrowhead, &head, sizeof head, (RafterRect){-INSET, -INSET, INSET, INSET},
+                            marker->centre);
     }
 }
 

@@ -159,6 +159,5 @@ RafterPoint rafter_scene_ridge(const RafterScene *scene, const RafterShownRoof *
 
 gboolean rafter_scene_is_foreign(const RafterScene *scene, const RafterDot *dot)
 {
-    guint threads = dot->verdict->loop->threads;
-    return threads > 0 && scene->threads > 0 && threads != scene->threads;
+    return dot->threads > 0 && scene->threads > 0 && dot->threads != scene->threads;
 }

@@ -8,18 +8,31 @@
 #define BYTES_PER_ENTRY 512
 #define LANES 4
 
+/* A picture this narrow gets runs of one length, since a mispredicted branch costs more than a few clear pixels. */
+#define MOST_EVEN_WIDTH 40
+
+/* Prints are made a band of rows at a time, which stays in the processor's cache. */
+#define BAND_HEIGHT 32
+
 typedef guint32 Pixels __attribute__((vector_size(4 * LANES)));
 typedef guint16 Channels __attribute__((vector_size(4 * LANES)));
 
 /* The part of a row that is not clear, padded to a multiple of LANES. */
 typedef struct {
-    int x, y, length;
+    int x, length;
+    guint start; /* Among the picture's pixels. */
 } Run;
 
 typedef struct {
-    GArray *runs;
-    GArray *pixels; /* Of one run after another, premultiplied. */
+    GArray *runs;   /* One for each row. */
+    GArray *pixels; /* Premultiplied. */
+    int top;        /* The clear rows above the first run. */
 } Picture;
+
+typedef struct {
+    const Picture *picture;
+    int left, top, bottom;
+} Print;
 
 struct RafterStamp {
     RafterStampFunc draw;
@@ -31,6 +44,7 @@ struct RafterStamp {
 
 struct RafterStamps {
     GHashTable *set;
+    GArray *prints; /* That the open sheet has yet to get. */
     double scale;
     gsize bytes;
 };
@@ -67,12 +81,14 @@ RafterStamps *rafter_stamps_new(void)
 {
     RafterStamps *stamps = g_new0(RafterStamps, 1);
     stamps->set = g_hash_table_new_full(stamp_hash, stamp_equal, stamp_free, NULL);
+    stamps->prints = g_array_new(FALSE, FALSE, sizeof(Print));
     return stamps;
 }
 
 void rafter_stamps_free(RafterStamps *stamps)
 {
     g_hash_table_unref(stamps->set);
+    g_array_unref(stamps->prints);
     g_free(stamps);
 }
 
@@ -128,12 +144,7 @@ gboolean rafter_sheet_open(RafterSheet *sheet, RafterCanvas *canvas)
     cairo_surface_flush(surface);
     sheet->pixels = cairo_image_surface_get_data(surface);
     sheet->stride = cairo_image_surface_get_stride(surface);
-    return sheet->pixels != NULL;
-}
-
-void rafter_sheet_close(RafterSheet *sheet)
-{
-    cairo_surface_mark_dirty(cairo_get_group_target(sheet->canvas->cr));
+    return sheet->pixels && sheet->left < sheet->right && sheet->top < sheet->bottom;
 }
 
 RafterStamp *rafter_sheet_find(RafterSheet *sheet, RafterStampFunc draw, gconstpointer key, gsize key_size,
@@ -156,21 +167,41 @@ RafterStamp *rafter_sheet_find(RafterSheet *sheet, RafterStampFunc draw, gconstp
     return stamp;
 }
 
-static void add_run(Picture *picture, const guint32 *row, int width, int y)
+/* The columns of these rows that are not clear. */
+static Run find_run(cairo_surface_t *surface, int top, int bottom)
 {
-    int first = 0, end = width;
-    while (first < end && row[first] == 0)
-        first++;
-    while (first < end && row[end - 1] == 0)
-        end--;
-    if (first == end)
-        return;
+    const guchar *pixels = cairo_image_surface_get_data(surface);
+    int width = cairo_image_surface_get_width(surface), first = width, end = 0;
+    for (gsize y = top; y < (gsize)bottom; y++) {
+        const guint32 *row = (const guint32 *)(pixels + y * cairo_image_surface_get_stride(surface));
+        for (int x = 0; x < first; x++)
+            first = row[x] ? x : first;
+        for (int x = width; x > end; x--)
+            end = row[x - 1] ? x : end;
+    }
+    return first < end ? (Run){first, end - first} : (Run){0};
+}
 
-    Run run = {first, y, (end - first + LANES - 1) / LANES * LANES};
-    guint length = picture->pixels->len + run.length;
-    g_array_append_val(picture->runs, run);
-    g_array_append_vals(picture->pixels, row + first, end - first);
-    g_array_set_size(picture->pixels, length);
+static Picture picture_of(cairo_surface_t *surface)
+{
+    Picture picture = {g_array_new(FALSE, FALSE, sizeof(Run)), g_array_new(FALSE, TRUE, sizeof(guint32))};
+    int bottom = cairo_image_surface_get_height(surface);
+    while (picture.top < bottom && find_run(surface, picture.top, picture.top + 1).length == 0)
+        picture.top++;
+    while (picture.top < bottom && find_run(surface, bottom - 1, bottom).length == 0)
+        bottom--;
+
+    Run all = find_run(surface, picture.top, bottom);
+    for (int y = picture.top; y < bottom; y++) {
+        const guchar *row = cairo_image_surface_get_data(surface) + (gsize)y * cairo_image_surface_get_stride(surface);
+        Run run = all.length <= MOST_EVEN_WIDTH ? all : find_run(surface, y, y + 1);
+        run.start = picture.pixels->len;
+        g_array_append_vals(picture.pixels, row + run.x * sizeof(guint32), run.length);
+        run.length = (run.length + LANES - 1) / LANES * LANES;
+        g_array_set_size(picture.pixels, run.start + run.length);
+        g_array_append_val(picture.runs, run);
+    }
+    return picture;
 }
 
 static Picture draw_picture(const RafterSheet *sheet, const RafterStamp *stamp, RafterPoint within_pixel)
@@ -184,11 +215,7 @@ static Picture draw_picture(const RafterSheet *sheet, const RafterStamp *stamp, 
     cairo_destroy(canvas.cr);
     cairo_surface_flush(surface);
 
-    Picture picture = {g_array_new(FALSE, FALSE, sizeof(Run)), g_array_new(FALSE, TRUE, sizeof(guint32))};
-    const guchar *pixels = cairo_image_surface_get_data(surface);
-    gsize stride = cairo_image_surface_get_stride(surface);
-    for (int y = 0; pixels && y < stamp->height; y++)
-        add_run(&picture, (const guint32 *)(pixels + y * stride), stamp->width, y);
+    Picture picture = picture_of(surface);
     cairo_surface_destroy(surface);
     sheet->canvas->stamps->bytes += BYTES_PER_ENTRY + picture.pixels->len * sizeof(guint32);
     return picture;
@@ -216,17 +243,51 @@ static inline void blend_run(guint32 *row, const guint32 *pixels, int length)
         row[i] = blend((Pixels){pixels[i]}, (Pixels){row[i]})[0];
 }
 
-static void print_picture(RafterSheet sheet, const Picture *picture, int left, int top)
+/* The part of it from row `top` to before row `bottom`. */
+static void make_print(const RafterSheet *sheet, Print print, int top, int bottom)
 {
-    const guint32 *pixels = (const guint32 *)picture->pixels->data;
-    const Run *runs = (const Run *)picture->runs->data;
-    for (guint i = 0, count = picture->runs->len; i < count; i++) {
-        int x = left + runs[i].x, y = top + runs[i].y;
-        int first = MAX(x, sheet.left), end = MIN(x + runs[i].length, sheet.right);
-        if (y >= sheet.top && y < sheet.bottom && first < end)
-            blend_run((guint32 *)(sheet.pixels + (gsize)y * sheet.stride) + first, pixels + (first - x), end - first);
-        pixels += runs[i].length;
+    const guint32 *pixels = (const guint32 *)print.picture->pixels->data;
+    const Run *runs = (const Run *)print.picture->runs->data;
+    guchar *rows = sheet->pixels;
+    gsize stride = sheet->stride;
+    int left = sheet->left, right = sheet->right;
+    for (int y = MAX(print.top, top), last = MIN(print.bottom, bottom); y < last; y++) {
+        Run run = runs[y - print.top];
+        int x = print.left + run.x, first = MAX(x, left), end = MIN(x + run.length, right);
+        if (first < end)
+            blend_run((guint32 *)(rows + y * stride) + first, pixels + run.start + (first - x), end - first);
     }
+}
+
+static void make_prints_by_bands(const RafterSheet *sheet, const GArray *prints)
+{
+    int n_bands = (sheet->bottom + BAND_HEIGHT - 1) / BAND_HEIGHT;
+    g_autoptr(GPtrArray) bands = g_ptr_array_new_full(n_bands, (GDestroyNotify)g_ptr_array_unref);
+    for (int band = 0; band < n_bands; band++)
+        g_ptr_array_add(bands, g_ptr_array_new());
+    for (guint i = 0; i < prints->len; i++) {
+        Print *print = &g_array_index(prints, Print, i);
+        for (int band = MAX(print->top, 0) / BAND_HEIGHT; band < n_bands && band * BAND_HEIGHT < print->bottom; band++)
+            g_ptr_array_add(g_ptr_array_index(bands, band), print);
+    }
+
+    for (int band = 0; band < n_bands; band++) {
+        const GPtrArray *members = g_ptr_array_index(bands, band);
+        int top = MAX(band * BAND_HEIGHT, sheet->top), bottom = MIN((band + 1) * BAND_HEIGHT, sheet->bottom);
+        for (guint i = 0; i < members->len; i++)
+            make_print(sheet, *(const Print *)g_ptr_array_index(members, i), top, bottom);
+    }
+}
+
+void rafter_sheet_close(RafterSheet *sheet)
+{
+    GArray *prints = sheet->canvas->stamps->prints;
+    if (prints->len == 1)
+        make_print(sheet, g_array_index(prints, Print, 0), sheet->top, sheet->bottom);
+    else
+        make_prints_by_bands(sheet, prints);
+    g_array_set_size(prints, 0);
+    cairo_surface_mark_dirty(cairo_get_group_target(sheet->canvas->cr));
 }
 
 void rafter_sheet_print(RafterSheet *sheet, RafterStamp *stamp, RafterPoint at)
@@ -242,5 +303,19 @@ void rafter_sheet_print(RafterSheet *sheet, RafterStamp *stamp, RafterPoint at)
     Picture *picture = &stamp->pictures[row][column];
     if (!picture->runs)
         *picture = draw_picture(sheet, stamp, (RafterPoint){(double)column / PHASES, (double)row / PHASES});
-    print_picture(*sheet, picture, across / PHASES - stamp->width, down / PHASES - stamp->height);
+    int top = down / PHASES - stamp->height + picture->top;
+    Print print = {picture, across / PHASES - stamp->width, top, top + (int)picture->runs->len};
+    g_array_append_val(sheet->canvas->stamps->prints, print);
+}
+
+void rafter_canvas_stamp(RafterCanvas *canvas, RafterStampFunc draw, gconstpointer key, gsize key_size,
+                         RafterRect extent, RafterPoint at)
+{
+    RafterSheet sheet;
+    if (!rafter_sheet_open(&sheet, canvas)) {
+        draw(canvas, at, key);
+        return;
+    }
+    rafter_sheet_print(&sheet, rafter_sheet_find(&sheet, draw, key, key_size, extent), at);
+    rafter_sheet_close(&sheet);
 }

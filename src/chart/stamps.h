@@ -32,5 +32,9 @@ void rafter_sheet_close(RafterSheet *sheet);
 RafterStamp *rafter_sheet_find(RafterSheet *sheet, RafterStampFunc draw, gconstpointer key, gsize key_size,
                                RafterRect extent);
 
-/* To the nearest quarter of a pixel. */
+/* To the nearest quarter of a pixel. It appears when the sheet is closed. */
 void rafter_sheet_print(RafterSheet *sheet, RafterStamp *stamp, RafterPoint at);
+
+/* All those steps for one stamp. On any other canvas, it just draws. */
+void rafter_canvas_stamp(RafterCanvas *canvas, RafterStampFunc draw, gconstpointer key, gsize key_size,
+                         RafterRect extent, RafterPoint at);

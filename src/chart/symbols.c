@@ -62,8 +62,9 @@ void rafter_symbol_error_bar(RafterCanvas *canvas, RafterSegment bar, RafterColo
     const RafterPoint ends[] = {bar.from, bar.to};
 
     for (guint i = 0; i < G_N_ELEMENTS(ends); i++) {
-        RafterSegment line = {rafter_point_move(ends[i], across, -cap), rafter_point_move(ends[i], across, cap)};
-        rafter_canvas_line(canvas, line, colour, 1);
+        RafterPoint from = rafter_point_move(ends[i], across, -cap), to = rafter_point_move(ends[i], across, cap);
+        cairo_move_to(canvas->cr, from.x, from.y);
+        cairo_line_to(canvas->cr, to.x, to.y);
     }
     rafter_canvas_line(canvas, bar, colour, 1);
 }
