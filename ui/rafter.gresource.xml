@@ -2,6 +2,7 @@
 <gresources>
   <gresource prefix="/org/rafter/Rafter">
     <file>analysis-page.ui</file>
+    <file>dots-button.ui</file>
     <file>explanation-view.ui</file>
     <file alias="gtk/help-overlay.ui">help-overlay.ui</file>
     <file>limits-dialog.ui</file>
@@ -9,6 +10,9 @@
     <file>lens-threads.ui</file>
     <file>loop-table.ui</file>
     <file>row-menu.ui</file>
+    <file>roofs-button.ui</file>
+    <file>roofs-editor.ui</file>
+    <file>roofs-row.ui</file>
     <file>style.css</file>
     <file>warning-bar.ui</file>
     <file>window.ui</file>

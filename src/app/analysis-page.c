@@ -1,10 +1,12 @@
 #include "app/analysis-page.h"
 
 #include "app/chart-view.h"
+#include "app/dots-button.h"
 #include "app/layout.h"
 #include "app/lens-bar.h"
 #include "app/loop-table.h"
 #include "app/preferences.h"
+#include "app/roofs-button.h"
 #include "app/warning-bar.h"
 
 #include <glib/gi18n-lib.h>
@@ -17,6 +19,8 @@ struct _RafterAnalysisPage {
     RafterWarningBar *warning_bar;
     RafterChartView *chart_view;
     RafterLoopTable *table;
+    RafterRoofsButton *roofs_button;
+    RafterDotsButton *dots_button;
     RafterSplit *table_split, *details_split;
 
     RafterViewState *state;
@@ -76,6 +80,8 @@ static void rafter_analysis_page_class_init(RafterAnalysisPageClass *class)
     g_type_ensure(RAFTER_TYPE_CHART_VIEW);
     g_type_ensure(RAFTER_TYPE_LENS_BAR);
     g_type_ensure(RAFTER_TYPE_LOOP_TABLE);
+    g_type_ensure(RAFTER_TYPE_ROOFS_BUTTON);
+    g_type_ensure(RAFTER_TYPE_DOTS_BUTTON);
     g_type_ensure(RAFTER_TYPE_SPLIT);
     g_type_ensure(RAFTER_TYPE_WARNING_BAR);
     gtk_widget_class_set_template_from_resource(widget_class, "/org/rafter/Rafter/analysis-page.ui");
@@ -85,6 +91,8 @@ static void rafter_analysis_page_class_init(RafterAnalysisPageClass *class)
     gtk_widget_class_bind_template_child(widget_class, RafterAnalysisPage, warning_bar);
     gtk_widget_class_bind_template_child(widget_class, RafterAnalysisPage, chart_view);
     gtk_widget_class_bind_template_child(widget_class, RafterAnalysisPage, table);
+    gtk_widget_class_bind_template_child(widget_class, RafterAnalysisPage, roofs_button);
+    gtk_widget_class_bind_template_child(widget_class, RafterAnalysisPage, dots_button);
     gtk_widget_class_bind_template_child(widget_class, RafterAnalysisPage, table_split);
     gtk_widget_class_bind_template_child(widget_class, RafterAnalysisPage, details_split);
 }
@@ -97,6 +105,8 @@ static void rafter_analysis_page_init(RafterAnalysisPage *self)
     rafter_chart_view_watch(self->chart_view, self->state);
     rafter_lens_bar_watch(self->lens_bar, self->state);
     rafter_loop_table_watch(self->table, self->state);
+    rafter_roofs_button_watch(self->roofs_button, self->state);
+    rafter_dots_button_watch(self->dots_button, self->state);
     rafter_layout_watch(self->table_split, self->details_split, self->state);
     g_signal_connect_object(self->state, "notify::analysis", G_CALLBACK(on_analysis_changed), self, G_CONNECT_SWAPPED);
 }

@@ -11,6 +11,7 @@
 typedef struct {
     GWeakRef owner;
     RafterFilesChosenFunc chosen;
+    RafterColourChosenFunc colour_chosen;
     RafterNamedFunc named;
     RafterConfirmedFunc confirmed;
     gpointer data;
@@ -219,6 +220,27 @@ void rafter_dialogs_confirm(GtkWidget *owner, const RafterQuestion *question, Ra
 {
     AdwMessageDialog *dialog = new_question(owner, question);
     attach_request(dialog, owner, data, free_data)->confirmed = confirmed;
+    gtk_window_present(GTK_WINDOW(dialog));
+}
+
+static void on_colour_response(GtkWidget *dialog, int response)
+{
+    const Request *request = g_object_get_data(G_OBJECT(dialog), REQUEST_KEY);
+    g_autoptr(GtkWidget) owner = g_weak_ref_get((GWeakRef *)&request->owner);
+    GdkRGBA colour;
+    gtk_color_chooser_get_rgba(GTK_COLOR_CHOOSER(dialog), &colour);
+    if (owner && response == GTK_RESPONSE_OK)
+        request->colour_chosen(owner, &colour, request->data);
+    gtk_window_destroy(GTK_WINDOW(dialog));
+}
+
+void rafter_dialogs_choose_colour(GtkWidget *owner, const char *title, const GdkRGBA *colour,
+                                  RafterColourChosenFunc chosen, gpointer data, GDestroyNotify free_data)
+{
+    GtkWidget *dialog = gtk_color_chooser_dialog_new(title, window_of(owner));
+    g_object_set(dialog, "modal", TRUE, "destroy-with-parent", TRUE, "use-alpha", FALSE, "rgba", colour, NULL);
+    attach_request(dialog, owner, data, free_data)->colour_chosen = chosen;
+    g_signal_connect(dialog, "response", G_CALLBACK(on_colour_response), NULL);
     gtk_window_present(GTK_WINDOW(dialog));
 }
 

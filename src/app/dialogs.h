@@ -53,6 +53,10 @@ void rafter_dialogs_confirm(GtkWidget *owner, const RafterQuestion *question, Ra
 /* Whether the question that shows `child` may be accepted. At first it may. */
 void rafter_dialogs_set_acceptable(GtkWidget *child, gboolean acceptable);
 
+typedef void (*RafterColourChosenFunc)(GtkWidget *owner, const GdkRGBA *colour, gpointer data);
+void rafter_dialogs_choose_colour(GtkWidget *owner, const char *title, const GdkRGBA *colour,
+                                  RafterColourChosenFunc chosen, gpointer data, GDestroyNotify free_data);
+
 void rafter_dialogs_show_error(GtkWidget *owner, const char *heading, const char *message);
 
 void rafter_dialogs_show_about(GtkWindow *parent);

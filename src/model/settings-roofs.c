@@ -85,3 +85,41 @@ gboolean rafter_settings_suit_machine(const RafterSettings *settings, const Raft
     g_autofree char *name = rafter_settings_name_machine(machine);
     return g_str_equal(settings->machine, name);
 }
+
+void rafter_settings_claim_machine(RafterSettings *settings, const RafterMachine *machine)
+{
+    g_free(settings->machine);
+    settings->machine = rafter_settings_has_roof_values(settings) ? rafter_settings_name_machine(machine) : NULL;
+}
+
+void rafter_settings_drop_roof_values(RafterSettings *settings)
+{
+    for (guint i = settings->roofs->len; i > 0; i--) {
+        RafterRoofSetting *roof = g_ptr_array_index(settings->roofs, i - 1);
+
+        g_array_set_size(roof->values, 0);
+        if (rafter_roof_setting_is_idle(roof))
+            g_ptr_array_remove_index(settings->roofs, i - 1);
+    }
+    g_clear_pointer(&settings->machine, g_free);
+}
+
+void rafter_roof_setting_put_value(RafterRoofSetting *roof, guint threads, double value)
+{
+    RafterRoofValue *for_any = NULL;
+    RafterRoofValue *found = NULL;
+
+    for (guint i = 0; i < roof->values->len; i++) {
+        RafterRoofValue *each = &g_array_index(roof->values, RafterRoofValue, i);
+
+        for_any = each->threads == 0 ? each : for_any;
+        found = each->threads == threads ? each : found;
+    }
+    found = found != NULL ? found : for_any;
+    if (found != NULL && value > 0)
+        found->value = value;
+    else if (found != NULL)
+        g_array_remove_index(roof->values, found - (RafterRoofValue *)(gpointer)roof->values->data);
+    else if (value > 0)
+        g_array_append_vals(roof->values, &(RafterRoofValue){threads, value}, 1);
+}

@@ -161,6 +161,15 @@ char *rafter_settings_name_machine(const RafterMachine *machine);
 /* FALSE if they give values to the roofs of another machine. */
 gboolean rafter_settings_suit_machine(const RafterSettings *settings, const RafterMachine *machine);
 
+/* Makes the values those of this machine. */
+void rafter_settings_claim_machine(RafterSettings *settings, const RafterMachine *machine);
+
+/* With them go the user's own roofs. */
+void rafter_settings_drop_roof_values(RafterSettings *settings);
+
+/* Replaces the value that holds for these threads, or adds one. A value of 0 removes it. */
+void rafter_roof_setting_put_value(RafterRoofSetting *roof, guint threads, double value);
+
 /* The user's label, or else its own name. Not yet printable. */
 const char *rafter_settings_roof_name(const RafterSettings *settings, const RafterRoof *roof);
 const char *rafter_settings_row_name(const RafterSettings *settings, const RafterLoop *row);

@@ -36,7 +36,7 @@ RafterMachine *rafter_user_roofs_apply(const RafterMachine *machine, const Rafte
     RafterMachine *copy = rafter_machine_copy(machine);
 
     copy->one_socket = settings->lens.one_socket;
-    if (settings->machine != NULL && g_strcmp0(settings->machine, machine->name) != 0)
+    if (!rafter_settings_suit_machine(settings, machine))
         return copy;
 
     for (guint i = 0; i < settings->roofs->len; i++) {
