@@ -1,22 +1,13 @@
 #include "model/comparison.h"
 
+#include "model/change.h"
 #include "model/match.h"
-#include "model/noise.h"
-#include "model/text.h"
 
 #include <glib/gi18n-lib.h>
-#include <math.h>
+#include <string.h>
 
-/* Repeats follow each other closely, so they do not show how a machine's speed drifts between recordings. The less
- * else has changed, the more of a difference is put down to that. */
-static const double least_drift = 1.05, same_work_drift = 1.2, same_build_drift = 1.5;
-static const double same_work_tolerance = 0.005;
-
-/* Rows whose work is the same show the drift, if they take this much of the time. */
+/* Rows whose work is the same show how the machine's speed drifted, if they take this much of the time. */
 static const double least_witness_share = 0.1;
-
-/* Smaller rows of a run on a CPU suffer from whatever runs before them. */
-static const double least_blamed_share = 0.01;
 
 struct RafterComparison {
     GArray *changes;
@@ -25,194 +16,134 @@ struct RafterComparison {
     GPtrArray *warnings;
 };
 
+/* One of the two analyses, by its rows. */
 typedef struct {
-    const RafterProfile *before, *after;
-    gboolean same_build;
-    double machine_speedup; /* Of the rows whose work is the same; 1 if there are too few. */
-} Context;
+    GHashTable *verdicts;
+    GPtrArray *rows;
+    GHashTable *unused; /* The rows that are in no change yet. */
+} Rows;
 
-/* One side of a change. The row is NULL for the whole program. */
-typedef struct {
-    const RafterLoop *row;
-    const RafterCounts *counts;
-    RafterFigure rate;
-    double share;
-} Side;
-
-static gboolean is_same_command(const RafterRun *first, const RafterRun *second)
+static Rows make_rows(const RafterAnalysis *analysis)
 {
-    if (first->command == NULL || second->command == NULL || first->command[0] == NULL || second->command[0] == NULL)
-        return TRUE;
-    return g_strv_equal((const char *const *)first->command + 1, (const char *const *)second->command + 1);
-}
-
-static Context make_context(const RafterAnalysis *before, const RafterAnalysis *after)
-{
-    Context context = {rafter_analysis_get_profile(before), rafter_analysis_get_profile(after), FALSE, 1};
-    const RafterRun *first = context.before->run, *second = context.after->run;
-
-    context.same_build = first != NULL && second != NULL && first->build != NULL &&
-                         g_strcmp0(first->build, second->build) == 0 && is_same_command(first, second);
-    return context;
-}
-
-static Side make_side(const RafterVerdict *verdict)
-{
-    return (Side){verdict->loop, verdict->counts, verdict->flops_per_second,
-                  rafter_figure_is_known(verdict->time_share) ? MIN(verdict->time_share.value, 1) : 1};
-}
-
-static gboolean is_alike(RafterFigure first, RafterFigure second)
-{
-    return fabs(first.value - second.value) <= same_work_tolerance * MAX(first.value, second.value);
-}
-
-static gboolean is_same_work(const RafterCounts *first, const RafterCounts *second)
-{
-    return first->instructions.value > 0 && is_alike(first->instructions, second->instructions) &&
-           is_alike(first->flops, second->flops) &&
-           is_alike(first->bytes[RAFTER_LEVEL_L1], second->bytes[RAFTER_LEVEL_L1]);
-}
-
-static double find_drift(const Context *context, const Side *before, const Side *after, double speedup)
-{
-    const double machine = speedup > 1 ? context->machine_speedup : 1 / context->machine_speedup;
-    const gboolean same_threads = before->row == NULL || before->row->threads == after->row->threads;
-
-    if (rafter_machine_names_differ(context->before->machine, context->after->machine))
-        return least_drift;
-    if (same_threads && is_same_work(before->counts, after->counts))
-        return context->same_build ? same_build_drift : same_work_drift;
-    return least_drift * CLAMP(machine, 1, same_build_drift);
-}
-
-/* Rows without times are compared by the time of one operation. */
-static gboolean find_times(const Side *before, const Side *after, RafterFigure *first, RafterFigure *second)
-{
-    *first = before->counts->seconds;
-    *second = after->counts->seconds;
-    if (first->value <= 0 || second->value <= 0) {
-        *first = rafter_figure_divide(rafter_figure_measured(1), before->rate);
-        *second = rafter_figure_divide(rafter_figure_measured(1), after->rate);
-        return FALSE;
-    }
-    return TRUE;
-}
-
-static void judge(const Context *context, const Side *before, const Side *after, RafterChange *change)
-{
-    RafterFigure first, second;
-    const gboolean has_times = find_times(before, after, &first, &second);
-
-    change->speedup = rafter_figure_divide(first, second);
-    if (change->speedup.value <= 0) {
-        change->speedup = (RafterFigure){0};
-        change->doubt = N_("It was not timed in both versions.");
-        return;
-    }
-
-    RafterTiming earlier = rafter_noise_describe(context->before, before->row, first);
-    RafterTiming later = rafter_noise_describe(context->after, after->row, second);
-    const double share = MAX(before->share, after->share);
-    if (!has_times)
-        earlier.tick_seconds = later.tick_seconds = 0;
-    change->doubt =
-        rafter_noise_find_doubt(&earlier, &later, share, find_drift(context, before, after, change->speedup.value));
-    change->significant = change->doubt == NULL;
-    change->blameless = (later.clock == RAFTER_CLOCK_HOST && share < least_blamed_share) ||
-                        (context->same_build && (is_same_work(before->counts, after->counts) ||
-                                                 !rafter_figure_is_known(before->counts->instructions) ||
-                                                 !rafter_figure_is_known(after->counts->instructions)));
-}
-
-static void judge_rows(const Context *context, RafterChange *change)
-{
-    if (change->before == NULL || change->after == NULL) {
-        change->doubt = N_("It has no counterpart in the other version.");
-        return;
-    }
-
-    const Side before = make_side(change->before), after = make_side(change->after);
-    judge(context, &before, &after, change);
-}
-
-RafterChange rafter_change_between(const RafterAnalysis *before, const RafterVerdict *before_row,
-                                   const RafterAnalysis *after, const RafterVerdict *after_row)
-{
-    const Context context = make_context(before, after);
-    RafterChange change = {before_row, after_row};
-
-    judge_rows(&context, &change);
-    return change;
-}
-
-static GPtrArray *list_rows(const RafterAnalysis *analysis, GHashTable *verdicts)
-{
-    GPtrArray *rows = g_ptr_array_sized_new(rafter_analysis_get_n_rows(analysis));
+    Rows self = {g_hash_table_new(NULL, NULL), g_ptr_array_new(), g_hash_table_new(NULL, NULL)};
 
     for (guint i = 0; i < rafter_analysis_get_n_rows(analysis); i++) {
         const RafterVerdict *verdict = rafter_analysis_get_row(analysis, i);
 
-        g_ptr_array_add(rows, (gpointer)verdict->loop);
-        g_hash_table_insert(verdicts, (gpointer)verdict->loop, (gpointer)verdict);
+        g_ptr_array_add(self.rows, (gpointer)verdict->loop);
+        g_hash_table_insert(self.verdicts, (gpointer)verdict->loop, (gpointer)verdict);
+        g_hash_table_add(self.unused, (gpointer)verdict->loop);
     }
-    return rows;
+    return self;
 }
 
-static const RafterVerdict *take_verdict(GHashTable *verdicts, const RafterLoop *row)
+static void rows_clear(Rows *self)
 {
-    gpointer verdict = NULL;
-
-    g_hash_table_steal_extended(verdicts, row, NULL, &verdict);
-    return verdict;
+    g_hash_table_unref(self->verdicts);
+    g_ptr_array_unref(self->rows);
+    g_hash_table_unref(self->unused);
 }
 
-static GArray *pair_rows(const RafterAnalysis *before, const RafterAnalysis *after, const GArray *pairs)
-{
-    g_autoptr(GHashTable) earlier = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) later = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) before_rows = list_rows(before, earlier);
-    g_autoptr(GPtrArray) after_rows = list_rows(after, later);
-    g_autoptr(GArray) matches = rafter_match_rows(before_rows, after_rows, pairs);
-    GArray *changes = g_array_new(FALSE, FALSE, sizeof(RafterChange));
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Rows, rows_clear)
 
-    for (guint i = 0; i < matches->len; i++) {
-        const RafterMatch *match = &g_array_index(matches, RafterMatch, i);
-        RafterChange change = {take_verdict(earlier, match->before), take_verdict(later, match->after),
-                               .by_hand = match->by_hand};
-
-        g_array_append_val(changes, change);
-    }
-    for (guint i = 0; i < after_rows->len; i++) {
-        RafterChange change = {.after = g_hash_table_lookup(later, after_rows->pdata[i])};
-
-        if (change.after != NULL)
-            g_array_append_val(changes, change);
-    }
-    for (guint i = 0; i < before_rows->len; i++) {
-        RafterChange change = {.before = g_hash_table_lookup(earlier, before_rows->pdata[i])};
-
-        if (change.before != NULL)
-            g_array_append_val(changes, change);
-    }
-    return changes;
-}
-
-static double find_machine_speedup(const GArray *changes)
+static double find_machine_speedup(const GArray *matches, const Rows *before)
 {
     double before_seconds = 0, after_seconds = 0, share = 0;
 
-    for (guint i = 0; i < changes->len; i++) {
-        const RafterChange *change = &g_array_index(changes, RafterChange, i);
+    for (guint i = 0; i < matches->len; i++) {
+        const RafterMatch *match = &g_array_index(matches, RafterMatch, i);
 
-        if (change->before != NULL && change->after != NULL &&
-            is_same_work(&change->before->loop->counts, &change->after->loop->counts)) {
-            before_seconds += change->before->loop->counts.seconds.value;
-            after_seconds += change->after->loop->counts.seconds.value;
-            share += change->before->time_share.value;
+        if (match->after != NULL && match->family == 0 &&
+            rafter_change_is_same_work(&match->before->counts, &match->after->counts)) {
+            before_seconds += match->before->counts.seconds.value;
+            after_seconds += match->after->counts.seconds.value;
+            share += ((const RafterVerdict *)g_hash_table_lookup(before->verdicts, match->before))->time_share.value;
         }
     }
     return share >= least_witness_share && before_seconds > 0 && after_seconds > 0 ? before_seconds / after_seconds : 1;
+}
+
+/* Returns the row's verdict, after adding the row to the sum unless it is in there. */
+static const RafterVerdict *use_row(Rows *rows, const RafterLoop *row, RafterCounts *sum, double *share)
+{
+    const RafterVerdict *verdict = g_hash_table_lookup(rows->verdicts, row);
+
+    if (verdict != NULL && g_hash_table_remove(rows->unused, row)) {
+        rafter_counts_accumulate(sum, verdict->counts);
+        *share += verdict->time_share.value;
+    }
+    return verdict;
+}
+
+/* Adds the change of one match, or those of one family. Returns how many. */
+static guint add_changes(GArray *changes, const RafterChangeContext *context, const RafterMatch *matches, guint most,
+                         Rows *before, Rows *after)
+{
+    RafterCounts first = {0}, second = {0};
+    RafterChangeSide earlier = {matches->before, &first}, later = {matches->after, &second};
+    RafterChange verdict = {.summed = matches->family != 0, .by_hand = matches->by_hand};
+    guint count = 0;
+
+    do {
+        verdict.before = use_row(before, matches[count].before, &first, &earlier.share);
+        verdict.after = use_row(after, matches[count].after, &second, &later.share);
+        g_array_append_val(changes, verdict);
+    } while (++count < most && verdict.summed && matches[count].family == matches->family);
+
+    for (guint i = changes->len - count; i < changes->len; i++) {
+        if (verdict.summed)
+            rafter_change_judge(&g_array_index(changes, RafterChange, i), context, &earlier, &later);
+        else
+            rafter_change_judge_rows(&g_array_index(changes, RafterChange, i), context);
+    }
+    return count;
+}
+
+static void add_unmatched(GArray *changes, const RafterChangeContext *context, const Rows *rows, gboolean is_after)
+{
+    for (guint i = 0; i < rows->rows->len; i++) {
+        const RafterVerdict *verdict = g_hash_table_lookup(rows->verdicts, rows->rows->pdata[i]);
+        RafterChange change = {is_after ? NULL : verdict, is_after ? verdict : NULL};
+
+        if (g_hash_table_contains(rows->unused, verdict->loop)) {
+            rafter_change_judge_rows(&change, context);
+            g_array_append_val(changes, change);
+        }
+    }
+}
+
+/* Threads that wait for each other spin, for a different number of instructions in every run. */
+static gboolean may_spin(const RafterLoop *row)
+{
+    static const char *const runtimes[] = {"libgomp", "libomp", "libiomp", "libtbb", "libmpi", "libopen-pal"};
+
+    for (gsize i = 0; row->module != NULL && i < G_N_ELEMENTS(runtimes); i++) {
+        if (g_str_has_prefix(row->module, runtimes[i]))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static RafterCounts sum_steady_work(const RafterProfile *profile)
+{
+    RafterCounts sum = {0};
+
+    for (guint i = 0; i < profile->loops->len; i++) {
+        const RafterLoop *row = g_ptr_array_index(profile->loops, i);
+
+        if (!may_spin(row))
+            rafter_counts_accumulate(&sum, &row->counts);
+    }
+    return sum;
+}
+
+static gboolean is_unchanged(const RafterChangeContext *context)
+{
+    if (!context->same_build)
+        return FALSE;
+
+    const RafterCounts first = sum_steady_work(context->before), second = sum_steady_work(context->after);
+    return rafter_change_is_same_work(&first, &second);
 }
 
 static double get_longer_seconds(const RafterChange *change)
@@ -225,15 +156,18 @@ static int compare_changes(gconstpointer first, gconstpointer second)
 {
     const double first_seconds = get_longer_seconds(first), second_seconds = get_longer_seconds(second);
 
-    return (first_seconds < second_seconds) - (first_seconds > second_seconds);
+    if (first_seconds == second_seconds)
+        return strcmp(rafter_change_get_row(first)->loop->name, rafter_change_get_row(second)->loop->name);
+    return first_seconds < second_seconds ? 1 : -1;
 }
 
-static RafterChange judge_total(const Context *context)
+static RafterChange judge_total(const RafterChangeContext *context)
 {
     const RafterCounts first = rafter_profile_total(context->before), second = rafter_profile_total(context->after);
     RafterChange total = {0};
 
-    judge(context, &(Side){.counts = &first, .share = 1}, &(Side){.counts = &second, .share = 1}, &total);
+    rafter_change_judge(&total, context, &(RafterChangeSide){.counts = &first, .share = 1},
+                        &(RafterChangeSide){.counts = &second, .share = 1});
     return total;
 }
 
@@ -250,7 +184,7 @@ static void warn_of_profiles(RafterComparison *self, const RafterProfile *before
     if (before->run == NULL || after->run == NULL)
         return;
 
-    if (!is_same_command(before->run, after->run))
+    if (!rafter_change_is_same_command(before->run, after->run))
         rafter_warnings_add(&self->warnings, "arguments-differ",
                             N_("The two versions ran with different arguments, so their work may differ."));
     if (before->run->exit_status != after->run->exit_status)
@@ -282,25 +216,38 @@ static void warn_of_launches(RafterComparison *self)
     }
 }
 
-RafterComparison *rafter_comparison_new(const RafterAnalysis *before, const RafterAnalysis *after, const GArray *pairs)
+static void index_changes(RafterComparison *self)
 {
-    RafterComparison *self = g_new0(RafterComparison, 1);
-    Context context = make_context(before, after);
-
-    self->changes = pair_rows(before, after, pairs);
-    g_array_sort(self->changes, compare_changes);
-    context.machine_speedup = find_machine_speedup(self->changes);
-
     self->changes_by_row = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < self->changes->len; i++) {
         RafterChange *change = &g_array_index(self->changes, RafterChange, i);
 
-        judge_rows(&context, change);
-        if (change->before != NULL)
+        if (change->before != NULL && !g_hash_table_contains(self->changes_by_row, change->before))
             g_hash_table_insert(self->changes_by_row, (gpointer)change->before, change);
-        if (change->after != NULL)
+        if (change->after != NULL && !g_hash_table_contains(self->changes_by_row, change->after))
             g_hash_table_insert(self->changes_by_row, (gpointer)change->after, change);
     }
+}
+
+RafterComparison *rafter_comparison_new(const RafterAnalysis *before, const RafterAnalysis *after, const GArray *pairs)
+{
+    RafterComparison *self = g_new0(RafterComparison, 1);
+    RafterChangeContext context = rafter_change_context_make(before, after);
+    g_auto(Rows) earlier = make_rows(before);
+    g_auto(Rows) later = make_rows(after);
+    g_autoptr(GArray) matches = rafter_match_rows(earlier.rows, later.rows, pairs);
+
+    context.machine_speedup = find_machine_speedup(matches, &earlier);
+    context.is_unchanged = is_unchanged(&context);
+    self->changes = g_array_new(FALSE, FALSE, sizeof(RafterChange));
+    for (guint i = 0; i < matches->len;)
+        i += add_changes(self->changes, &context, &g_array_index(matches, RafterMatch, i), matches->len - i, &earlier,
+                         &later);
+    add_unmatched(self->changes, &context, &later, TRUE);
+    add_unmatched(self->changes, &context, &earlier, FALSE);
+    g_array_sort(self->changes, compare_changes);
+    index_changes(self);
+
     self->total = judge_total(&context);
     warn_of_profiles(self, context.before, context.after);
     warn_of_launches(self);
@@ -341,24 +288,4 @@ const RafterChange *rafter_comparison_get_total(const RafterComparison *comparis
 const GPtrArray *rafter_comparison_get_warnings(const RafterComparison *comparison)
 {
     return comparison->warnings;
-}
-
-gboolean rafter_change_is_regression(const RafterChange *change, double fraction)
-{
-    return change->significant && !change->blameless && change->speedup.value * (1 + fraction) < 1 - 1e-12;
-}
-
-char *rafter_change_describe(const RafterChange *change)
-{
-    if ((change->before == NULL) != (change->after == NULL))
-        return g_strdup(change->before == NULL ? _("new") : _("gone"));
-    if (!rafter_figure_is_known(change->speedup))
-        return g_strdup(_("not timed"));
-    if (!change->significant)
-        return g_strdup(_("within the noise"));
-
-    const double speedup = change->speedup.value;
-    g_autofree char *number = rafter_text_number(MAX(speedup, 1 / speedup));
-    g_autofree char *factor = g_strconcat(change->speedup.origin == RAFTER_ORIGIN_ESTIMATED ? "~" : "", number, NULL);
-    return speedup > 1 ? g_strdup_printf(_("%s× faster"), factor) : g_strdup_printf(_("%s× slower"), factor);
 }

@@ -10,6 +10,8 @@ typedef struct {
     gboolean significant;                /* The difference is more than the noise. */
     const char *doubt;                   /* Why it is not, or cannot be told: English, marked with N_(). Else NULL. */
     gboolean by_hand;
+    gboolean summed;    /* The builds divide this code into rows differently. The speed-up is that of their sums, and a
+                         * row can be in several changes. */
     gboolean blameless; /* The same build did the same work, or the row is too small to be timed reliably. */
 } RafterChange;
 
@@ -24,7 +26,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RafterComparison, rafter_comparison_free)
 guint rafter_comparison_get_n_changes(const RafterComparison *comparison);
 const RafterChange *rafter_comparison_get_change(const RafterComparison *comparison, guint index);
 
-/* That of a row of either analysis, in constant time. */
+/* That of a row of either analysis, in constant time; of several, the largest. */
 const RafterChange *rafter_comparison_find(const RafterComparison *comparison, const RafterVerdict *row);
 
 const RafterChange *rafter_comparison_get_total(const RafterComparison *comparison);
@@ -35,6 +37,9 @@ const GPtrArray *rafter_comparison_get_warnings(const RafterComparison *comparis
 /* The change between any two rows that are known to be the same code, such as those of two snapshots. */
 RafterChange rafter_change_between(const RafterAnalysis *before, const RafterVerdict *before_row,
                                    const RafterAnalysis *after, const RafterVerdict *after_row);
+
+/* Its later row, or else its earlier one; NULL for the whole program. */
+const RafterVerdict *rafter_change_get_row(const RafterChange *change);
 
 /* Whether it is significant, not blameless, and takes more than this fraction longer: 0.05 for 5 %. */
 gboolean rafter_change_is_regression(const RafterChange *change, double fraction);

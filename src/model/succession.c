@@ -8,7 +8,8 @@ static void add_successors(GHashTable *successors, const GPtrArray *present, con
 {
     g_autoptr(GArray) matches = rafter_match_rows(present, newer, NULL);
 
-    for (guint i = 0; i < matches->len; i++) {
+    /* Backwards, so that the largest of a family stays. */
+    for (guint i = matches->len; i-- > 0;) {
         const RafterMatch *match = &g_array_index(matches, RafterMatch, i);
 
         if (match->before->id != NULL && match->after->id != NULL)
