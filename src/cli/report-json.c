@@ -62,7 +62,7 @@ static void write_unless_zero(RafterJsonWriter *writer, const char *name, double
         rafter_json_write_number(writer, name, value);
 }
 
-static void write_warning_elements(RafterJsonWriter *writer, const GPtrArray *warnings)
+void rafter_report_json_warnings(RafterJsonWriter *writer, const GPtrArray *warnings)
 {
     for (guint i = 0; warnings != NULL && i < warnings->len; i++) {
         const RafterWarning *warning = g_ptr_array_index(warnings, i);
@@ -109,6 +109,7 @@ static void write_run(RafterJsonWriter *writer, const RafterRun *run)
     rafter_json_write_string(writer, "sampler", run->sampler);
     write_unless_zero(writer, "sample_period_seconds", run->sample_period_seconds);
     rafter_json_write_boolean(writer, "single_run", run->single_run);
+    write_unless_zero(writer, "repeats", run->repeats);
     rafter_json_write_number(writer, "exit_status", run->exit_status);
     rafter_report_figures_add(&figures, "wall_seconds", run->wall_seconds);
     rafter_report_figures_add(&figures, "user_seconds", run->user_seconds);
@@ -161,12 +162,12 @@ static void write_rates(RafterJsonWriter *writer, const RafterRates *rates)
     rafter_json_end_object(writer);
 }
 
-static void write_total(RafterJsonWriter *writer, const RafterCounts *total)
+void rafter_report_json_counts(RafterJsonWriter *writer, const char *name, const RafterCounts *total)
 {
     RafterReportFigures figures = {0};
 
     rafter_report_figures_add_counts(&figures, total);
-    rafter_json_begin_object(writer, "total");
+    rafter_json_begin_object(writer, name);
     write_figures(writer, &figures);
     rafter_json_end_object(writer);
 }
@@ -188,12 +189,12 @@ static void write_verdict(RafterJsonWriter *writer, const RafterVerdict *verdict
         rafter_json_write_boolean(writer, "few_samples", TRUE);
 }
 
-static void write_row(RafterJsonWriter *writer, const RafterVerdict *verdict)
+void rafter_report_json_row(RafterJsonWriter *writer, const char *name, const RafterVerdict *verdict)
 {
     const RafterLoop *loop = verdict->loop;
     RafterReportFigures figures = {0};
 
-    rafter_json_begin_object(writer, NULL);
+    rafter_json_begin_object(writer, name);
     rafter_json_write_string(writer, "id", loop->id);
     rafter_json_write_string(writer, "parent_id", loop->parent_id);
     rafter_json_write_string(writer, "kind", rafter_loop_kind_name(loop->kind));
@@ -208,7 +209,7 @@ static void write_row(RafterJsonWriter *writer, const RafterVerdict *verdict)
     write_figures(writer, &figures);
     write_verdict(writer, verdict);
     if (loop->total != NULL)
-        write_total(writer, loop->total);
+        rafter_report_json_counts(writer, "total", loop->total);
     if (loop->rates != NULL)
         write_rates(writer, loop->rates);
     if (loop->metrics != NULL)
@@ -216,7 +217,7 @@ static void write_row(RafterJsonWriter *writer, const RafterVerdict *verdict)
     if (loop->mix != NULL)
         write_mix(writer, loop->mix);
     rafter_json_begin_array(writer, "warnings");
-    write_warning_elements(writer, loop->warnings);
+    rafter_report_json_warnings(writer, loop->warnings);
     rafter_json_end_array(writer);
     rafter_json_end_object(writer);
 }
@@ -258,13 +259,13 @@ void rafter_report_json(const RafterReport *report, GString *text)
 
     rafter_json_begin_array(&writer, "loops");
     for (guint rank = 0; rank < rafter_analysis_get_n_rows(report->analysis); rank++)
-        write_row(&writer, rafter_analysis_get_row(report->analysis, rank));
+        rafter_report_json_row(&writer, NULL, rafter_analysis_get_row(report->analysis, rank));
     rafter_json_end_array(&writer);
 
-    write_total(&writer, &total);
+    rafter_report_json_counts(&writer, "total", &total);
     rafter_json_begin_array(&writer, "warnings");
-    write_warning_elements(&writer, profile->warnings);
-    write_warning_elements(&writer, profile->machine->warnings);
+    rafter_report_json_warnings(&writer, profile->warnings);
+    rafter_report_json_warnings(&writer, profile->machine->warnings);
     rafter_json_end_array(&writer);
     rafter_json_end_object(&writer);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/analysis.h"
+#include "model/json-writer.h"
 
 typedef struct {
     const RafterAnalysis *analysis;
@@ -11,3 +12,8 @@ typedef struct {
 
 void rafter_report_text(const RafterReport *report, GString *text);
 void rafter_report_json(const RafterReport *report, GString *text);
+
+/* Parts of the JSON form: an object each, and the elements of an open array. */
+void rafter_report_json_row(RafterJsonWriter *writer, const char *name, const RafterVerdict *verdict);
+void rafter_report_json_counts(RafterJsonWriter *writer, const char *name, const RafterCounts *total);
+void rafter_report_json_warnings(RafterJsonWriter *writer, const GPtrArray *warnings);
