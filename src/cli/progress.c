@@ -22,7 +22,7 @@ struct RafterProgressDisplay {
     int progress_fd;
     gboolean on_terminal;
     gboolean bar_is_standing;
-    char *phase;
+    char *phase, *message;
     gint64 refreshed_microseconds;
 };
 
@@ -156,7 +156,9 @@ static void draw_bar(RafterProgressDisplay *display, const RafterProgress *progr
 void rafter_progress_display_update(const RafterProgress *progress, gpointer display)
 {
     RafterProgressDisplay *self = display;
-    gboolean is_new_phase = g_strcmp0(progress->phase, self->phase) != 0;
+    gboolean is_new_phase =
+        g_strcmp0(progress->phase, self->phase) != 0 ||
+        (g_str_equal(progress->phase, "timing") && g_strcmp0(progress->message, self->message) != 0);
     gboolean wants_bar = self->on_terminal && progress->fraction >= 0;
     gint64 now = g_get_monotonic_time();
 
@@ -167,6 +169,8 @@ void rafter_progress_display_update(const RafterProgress *progress, gpointer dis
 
     g_free(self->phase);
     self->phase = g_strdup(progress->phase);
+    g_free(self->message);
+    self->message = g_strdup(progress->message);
     self->refreshed_microseconds = now;
 
     send_line(self, progress);
@@ -187,5 +191,6 @@ void rafter_progress_display_free(RafterProgressDisplay *display)
 {
     rafter_progress_display_clear(display);
     g_free(display->phase);
+    g_free(display->message);
     g_free(display);
 }
