@@ -7,6 +7,7 @@ enum {
     RAFTER_EXIT_USAGE = 2,
 };
 
+int rafter_command_diff(int argc, char **argv);
 int rafter_command_open(int argc, char **argv);
 int rafter_command_plot(int argc, char **argv);
 int rafter_command_probe(int argc, char **argv);

@@ -19,6 +19,7 @@ static const Command commands[] = {
     {"import", rafter_command_import, N_("Save other tools’ files as one profile")},
     {"report", rafter_command_report, N_("Rank a profile’s loops, as text, JSON or CSV")},
     {"plot", rafter_command_plot, N_("Draw the chart as SVG, PDF or PNG")},
+    {"diff", rafter_command_diff, N_("Compare two versions of a program")},
     {"open", rafter_command_open, N_("Open profiles in the window (the default)")},
 };
 

@@ -71,3 +71,28 @@ GPtrArray *rafter_snapshots_copy(const GPtrArray *snapshots)
         g_ptr_array_add(copies, rafter_snapshot_copy(g_ptr_array_index(snapshots, i)));
     return copies;
 }
+
+static gboolean has_same_rows(const RafterProfile *first, const RafterProfile *second)
+{
+    if (first->loops->len != second->loops->len)
+        return FALSE;
+    for (guint i = 0; i < first->loops->len; i++) {
+        const RafterLoop *row = g_ptr_array_index(first->loops, i), *other = g_ptr_array_index(second->loops, i);
+
+        if (g_strcmp0(row->id, other->id) != 0 || !g_str_equal(row->name, other->name) ||
+            row->counts.seconds.value != other->counts.seconds.value)
+            return FALSE;
+    }
+    return TRUE;
+}
+
+const RafterSnapshot *rafter_snapshots_find(const GPtrArray *snapshots, const RafterProfile *profile)
+{
+    for (guint i = snapshots != NULL ? snapshots->len : 0; i-- > 0;) {
+        const RafterSnapshot *snapshot = g_ptr_array_index(snapshots, i);
+
+        if (has_same_rows(snapshot->profile, profile))
+            return snapshot;
+    }
+    return NULL;
+}

@@ -27,3 +27,6 @@ void rafter_snapshot_pair(RafterSnapshot *snapshot, const char *before_id, const
 
 /* An array that owns copies of the RafterSnapshots, which may be NULL for none. */
 GPtrArray *rafter_snapshots_copy(const GPtrArray *snapshots);
+
+/* The newest of the RafterSnapshots, which may be NULL, that has this profile's rows and times; or NULL. */
+const RafterSnapshot *rafter_snapshots_find(const GPtrArray *snapshots, const RafterProfile *profile);

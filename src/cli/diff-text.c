@@ -1,0 +1,165 @@
+/* A comparison for a person at a terminal. */
+#include "cli/diff.h"
+
+#include "cli/report-layout.h"
+#include "model/noise.h"
+#include "model/text.h"
+
+#include <glib/gi18n-lib.h>
+
+#define LABEL_COLUMNS 10
+#define MOST_ROWS 25
+#define MOST_NAME_CHARACTERS 80
+
+/* Smaller rows are listed only with --all. */
+static const double least_share = 0.002;
+
+static void print_version(GString *text, const char *label, const char *name, const RafterProfile *profile)
+{
+    const guint repeats = rafter_noise_get_repeats(profile);
+    g_autofree char *means = g_strdup_printf(
+        g_dngettext(GETTEXT_PACKAGE, "%s, the mean of %u run", "%s, the mean of %u runs", repeats), name, repeats);
+
+    rafter_report_paragraph(text, label, LABEL_COLUMNS, repeats > 1 ? means : name);
+}
+
+static char *describe_seconds(RafterFigure seconds, const RafterProfile *profile)
+{
+    g_autofree char *value = rafter_text_figure(seconds, "s");
+
+    if (rafter_noise_get_repeats(profile) < 2 || seconds.value <= 0)
+        return g_steal_pointer(&value);
+    return g_strdup_printf(_("%s ±%.0f %%"), value, 100 * seconds.spread / seconds.value);
+}
+
+static char *describe_change(const RafterChange *change)
+{
+    g_autofree char *description = rafter_change_describe(change);
+
+    return g_strconcat(description, change->summed ? " *" : "", NULL);
+}
+
+static char *describe_speedup(const RafterChange *change)
+{
+    g_autofree char *number = rafter_text_number(change->speedup.value);
+
+    return rafter_figure_is_known(change->speedup) ? g_strconcat(number, "×", NULL) : g_strdup(RAFTER_TEXT_UNKNOWN);
+}
+
+static gboolean is_small(const RafterVerdict *verdict)
+{
+    if (verdict == NULL)
+        return TRUE;
+    if (rafter_figure_is_known(verdict->time_share))
+        return verdict->time_share.value < least_share;
+    return rafter_figure_is_known(verdict->counts->samples);
+}
+
+/* The matched or the unmatched changes that are worth a line. Counts the others. */
+static GPtrArray *choose_changes(const RafterDiff *diff, gboolean matched, guint *left_out)
+{
+    GPtrArray *chosen = g_ptr_array_new();
+
+    for (guint i = 0; i < rafter_comparison_get_n_changes(diff->comparison); i++) {
+        const RafterChange *change = rafter_comparison_get_change(diff->comparison, i);
+        if ((change->before != NULL && change->after != NULL) != matched)
+            continue;
+
+        const gboolean has_room = chosen->len < MOST_ROWS && !(is_small(change->before) && is_small(change->after));
+        if (diff->all || has_room || change->significant)
+            g_ptr_array_add(chosen, (gpointer)change);
+        else
+            ++*left_out;
+    }
+    return chosen;
+}
+
+static char *name_change(const RafterChange *change)
+{
+    return rafter_text_short_name(rafter_change_get_row(change)->loop->name, MOST_NAME_CHARACTERS);
+}
+
+static void add_times(RafterGrid *grid, const RafterDiff *diff, const RafterChange *change, RafterFigure before,
+                      RafterFigure after)
+{
+    rafter_grid_take(grid, describe_seconds(before, diff->before));
+    rafter_grid_take(grid, describe_seconds(after, diff->after));
+    rafter_grid_take(grid, describe_speedup(change));
+    rafter_grid_take(grid, describe_change(change));
+}
+
+static void print_matched(const RafterDiff *diff, const GPtrArray *changes, GString *text)
+{
+    const char *const headings[] = {_("Name"), _("Before"), _("After"), _("Speed-up"), _("Change")};
+    g_autoptr(RafterGrid) grid = rafter_grid_new("nrrrl");
+    gboolean has_sums = FALSE;
+
+    for (gsize i = 0; i < G_N_ELEMENTS(headings); i++)
+        rafter_grid_add(grid, headings[i]);
+    for (guint i = 0; i < changes->len; i++) {
+        const RafterChange *change = changes->pdata[i];
+
+        rafter_grid_take(grid, name_change(change));
+        add_times(grid, diff, change, change->before->counts->seconds, change->after->counts->seconds);
+        has_sums |= change->summed;
+    }
+    rafter_grid_add(grid, _("Total"));
+    add_times(grid, diff, rafter_comparison_get_total(diff->comparison), rafter_profile_total(diff->before).seconds,
+              rafter_profile_total(diff->after).seconds);
+    g_string_append_c(text, '\n');
+    rafter_grid_print(grid, text);
+    if (has_sums)
+        rafter_report_paragraph(text, "*", 2,
+                                _("The builds divide this code into rows differently, as by inlining it twice. The "
+                                  "speed-up is that of all its rows together."));
+}
+
+static void print_unmatched(const RafterDiff *diff, const GPtrArray *changes, GString *text)
+{
+    g_autoptr(RafterGrid) grid = rafter_grid_new("nrl");
+
+    rafter_grid_add(grid, _("Unmatched"));
+    rafter_grid_add(grid, _("Time"));
+    rafter_grid_add(grid, _("Change"));
+    for (guint i = 0; i < changes->len; i++) {
+        const RafterChange *change = changes->pdata[i];
+
+        rafter_grid_take(grid, name_change(change));
+        rafter_grid_take(grid, describe_seconds(rafter_change_get_row(change)->counts->seconds,
+                                                change->after != NULL ? diff->after : diff->before));
+        rafter_grid_take(grid, rafter_change_describe(change));
+    }
+    g_string_append_c(text, '\n');
+    rafter_grid_print(grid, text);
+}
+
+static void print_notes(const RafterDiff *diff, guint matched_left_out, guint unmatched_left_out, GString *text)
+{
+    const GPtrArray *warnings = rafter_comparison_get_warnings(diff->comparison);
+
+    if (matched_left_out + unmatched_left_out > 0)
+        g_string_append_printf(g_string_append_c(text, '\n'),
+                               _("Smaller rows, which --all lists: %u matched, %u unmatched.\n"), matched_left_out,
+                               unmatched_left_out);
+    for (guint i = 0; warnings != NULL && i < warnings->len; i++) {
+        g_autofree char *description = rafter_warning_describe(g_ptr_array_index(warnings, i));
+
+        if (i == 0)
+            g_string_append_c(text, '\n');
+        rafter_report_paragraph(text, _("Warning"), LABEL_COLUMNS, description);
+    }
+}
+
+void rafter_diff_text(const RafterDiff *diff, GString *text)
+{
+    guint matched_left_out = 0, unmatched_left_out = 0;
+    g_autoptr(GPtrArray) matched = choose_changes(diff, TRUE, &matched_left_out);
+    g_autoptr(GPtrArray) unmatched = choose_changes(diff, FALSE, &unmatched_left_out);
+
+    print_version(text, _("Before"), diff->before_name, diff->before);
+    print_version(text, _("After"), diff->after_name, diff->after);
+    print_matched(diff, matched, text);
+    if (unmatched->len > 0)
+        print_unmatched(diff, unmatched, text);
+    print_notes(diff, matched_left_out, unmatched_left_out, text);
+}

@@ -1,0 +1,177 @@
+/* rafter diff: what changed between two versions of a program. */
+#include "cli/diff.h"
+
+#include "cli/common.h"
+#include "cli/import-options.h"
+#include "model/error.h"
+#include "model/noise.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+typedef struct {
+    const char *name;
+    void (*write)(const RafterDiff *diff, GString *text);
+    gboolean holds_warnings;
+} Format;
+
+static const Format formats[] = {
+    {"text", rafter_diff_text, TRUE},
+    {"json", rafter_diff_json, TRUE},
+    {"csv", rafter_diff_csv, FALSE},
+};
+
+typedef struct {
+    const Format *format;
+    RafterGrouping grouping;
+    gboolean all, has_limit;
+    double slower_fraction;
+} Request;
+
+static const Format *find_format(const char *name)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(formats); i++) {
+        if (name == NULL || g_str_equal(formats[i].name, name))
+            return &formats[i];
+    }
+    return NULL;
+}
+
+static gboolean parse_percent(const char *text, double *fraction)
+{
+    char *end = NULL;
+
+    *fraction = g_ascii_strtod(text, &end) / 100;
+    return end != text && (*end == '\0' || g_str_equal(end, "%")) && isfinite(*fraction) && *fraction >= 0;
+}
+
+static RafterProfile *load(char *path, const char *name, const RafterImportOptions *options, GError **error)
+{
+    g_autoptr(RafterProfile) profile = rafter_cli_load((char *[]){path, NULL}, NULL, options, error);
+
+    if (profile != NULL && profile->loops->len == 0) {
+        g_set_error(error, RAFTER_ERROR, RAFTER_ERROR_FAILED,
+                    _("“%s” holds no loops to compare. To overlay the roofs of two machines, use “rafter plot "
+                      "--compare”."),
+                    name);
+        return NULL;
+    }
+    return g_steal_pointer(&profile);
+}
+
+static gboolean check_repeats(const RafterProfile *profile, const char *name)
+{
+    if (profile->run == NULL || rafter_noise_get_repeats(profile) > 1)
+        return TRUE;
+
+    rafter_cli_message(_("“%s” was timed once, and one run varies by 16 %% and more. For --fail-slower, record both "
+                         "versions with “rafter record --repeat 5”."),
+                       name);
+    return FALSE;
+}
+
+static gboolean tell_if_slower(const RafterChange *change, const char *name, double fraction)
+{
+    if (!rafter_change_is_regression(change, fraction))
+        return FALSE;
+
+    g_autofree char *description = rafter_change_describe(change);
+    rafter_cli_message(_("Slower than --fail-slower allows: %s, %s."), name, description);
+    return TRUE;
+}
+
+/* A check that could compare nothing must not pass. */
+static int check_limit(const RafterComparison *comparison, double fraction)
+{
+    const RafterChange *total = rafter_comparison_get_total(comparison);
+    gboolean is_slower = FALSE, has_times = rafter_figure_is_known(total->speedup);
+
+    for (guint i = 0; i < rafter_comparison_get_n_changes(comparison); i++) {
+        const RafterChange *change = rafter_comparison_get_change(comparison, i);
+
+        is_slower |= tell_if_slower(change, rafter_change_get_row(change)->loop->name, fraction);
+        has_times |= rafter_figure_is_known(change->speedup);
+    }
+    is_slower |= tell_if_slower(total, _("the whole program"), fraction);
+    if (!has_times) {
+        rafter_cli_message(_("Nothing has a time in both files, so --fail-slower cannot judge them."));
+        return RAFTER_EXIT_USAGE;
+    }
+    return is_slower ? RAFTER_EXIT_FAILED : RAFTER_EXIT_DONE;
+}
+
+static void print_warnings(const GPtrArray *warnings)
+{
+    for (guint i = 0; warnings != NULL && i < warnings->len; i++) {
+        g_autofree char *description = rafter_warning_describe(g_ptr_array_index(warnings, i));
+
+        rafter_cli_message(_("Warning: %s"), description);
+    }
+}
+
+static int compare(const Request *request, RafterDiff diff)
+{
+    if (request->has_limit &&
+        (!check_repeats(diff.before, diff.before_name) || !check_repeats(diff.after, diff.after_name)))
+        return RAFTER_EXIT_USAGE;
+
+    const RafterSnapshot *saved = rafter_snapshots_find(diff.after->snapshots, diff.before);
+    g_autoptr(RafterAnalysis) before = rafter_analysis_new(diff.before, request->grouping);
+    g_autoptr(RafterAnalysis) after = rafter_analysis_new(diff.after, request->grouping);
+    g_autoptr(RafterComparison) comparison = rafter_comparison_new(before, after, saved != NULL ? saved->pairs : NULL);
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GError) error = NULL;
+
+    diff.comparison = comparison;
+    request->format->write(&diff, text);
+    if (!request->format->holds_warnings)
+        print_warnings(rafter_comparison_get_warnings(comparison));
+    if (!rafter_cli_write(text, &error))
+        return rafter_cli_fail(error);
+    return request->has_limit ? check_limit(comparison, request->slower_fraction) : RAFTER_EXIT_DONE;
+}
+
+static int run(const Request *request, char **paths, const RafterImportOptions *options)
+{
+    g_autofree char *before_name = g_filename_display_name(paths[0]);
+    g_autofree char *after_name = g_filename_display_name(paths[1]);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(RafterProfile) before = load(paths[0], before_name, options, &error);
+    g_autoptr(RafterProfile) after = before != NULL ? load(paths[1], after_name, options, &error) : NULL;
+
+    if (after == NULL)
+        return rafter_cli_fail(error);
+    return compare(request, (RafterDiff){before_name, after_name, before, after, .all = request->all});
+}
+
+int rafter_command_diff(int argc, char **argv)
+{
+    g_autofree char *by = NULL;
+    g_autofree char *format_name = NULL;
+    g_autofree char *percent = NULL;
+    Request request = {0};
+    const GOptionEntry entries[] = {
+        {"by", 0, 0, G_OPTION_ARG_STRING, &by, N_("What a row is (default: loop)"), "loop|function"},
+        {"format", 0, 0, G_OPTION_ARG_STRING, &format_name, N_("How to print it (default: text)"), "text|json|csv"},
+        {"fail-slower", 0, 0, G_OPTION_ARG_STRING, &percent,
+         N_("Exit with 1 if a row or the whole takes this much longer, beyond the noise"), N_("PERCENT")},
+        {"all", 'a', 0, G_OPTION_ARG_NONE, &request.all, N_("List every row in the text"), NULL},
+        G_OPTION_ENTRY_NULL,
+    };
+    g_autoptr(GOptionContext) context = rafter_cli_options_new(
+        N_("BEFORE AFTER"), N_("Match the loops of two versions of a program, and say which changed speed."), entries);
+    g_autoptr(RafterCliImport) import = rafter_cli_import_new(context);
+    g_auto(GStrv) paths = rafter_cli_parse(context, argc, argv);
+    if (paths == NULL || !rafter_cli_parse_grouping(by, &request.grouping))
+        return RAFTER_EXIT_USAGE;
+
+    request.format = find_format(format_name);
+    request.has_limit = percent != NULL;
+    if (request.format == NULL)
+        return rafter_cli_usage_error(_("--format takes “text”, “json” or “csv”, not “%s”."), format_name);
+    if (request.has_limit && !parse_percent(percent, &request.slower_fraction))
+        return rafter_cli_usage_error(_("--fail-slower takes a percentage of 0 or more, not “%s”."), percent);
+    if (g_strv_length(paths) != 2)
+        return rafter_cli_usage_error(_("Name two files, as in “rafter diff before.rafter after.rafter”."));
+    return run(&request, paths, rafter_cli_import_get(import));
+}
