@@ -10,10 +10,11 @@
 
 /* From the bottom up. */
 static const RafterLayer *const layers[] = {
-    &rafter_layer_zones,      &rafter_layer_axes,         &rafter_layer_roofs,         &rafter_layer_ridges,
-    &rafter_layer_dots,       &rafter_layer_edge_markers, &rafter_layer_pinned_labels, &rafter_layer_roof_labels,
-    &rafter_layer_dot_labels, &rafter_layer_zone_labels,  &rafter_layer_labels,        &rafter_layer_caption,
-    &rafter_layer_legend,
+    &rafter_layer_zones,        &rafter_layer_axes,         &rafter_layer_roofs,         &rafter_layer_ridges,
+    &rafter_layer_arrows,       &rafter_layer_rulers,       &rafter_layer_dots,          &rafter_layer_upper_arrows,
+    &rafter_layer_program,      &rafter_layer_edge_markers, &rafter_layer_pinned_labels, &rafter_layer_ruler_labels,
+    &rafter_layer_arrow_labels, &rafter_layer_roof_labels,  &rafter_layer_program_label, &rafter_layer_dot_labels,
+    &rafter_layer_zone_labels,  &rafter_layer_labels,       &rafter_layer_caption,       &rafter_layer_legend,
 };
 
 struct RafterChart {
@@ -46,7 +47,8 @@ void rafter_chart_set_style(RafterChart *chart, const RafterChartStyle *style)
     g_clear_pointer(&chart->frame.fonts, rafter_fonts_free);
     rafter_stamps_forget(chart->frame.stamps);
     chart->frame.fonts = rafter_fonts_new(style->font_family, style->font_size);
-    chart->frame.theme = rafter_theme_get(style->dark);
+    chart->frame.theme =
+        style->high_contrast ? rafter_theme_get_contrasting(style->dark) : rafter_theme_get(style->dark);
     chart->frame.titled = style->titled;
     chart->arranged = FALSE;
 }

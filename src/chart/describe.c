@@ -5,9 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #define MOST_NAME_COLUMNS 40
-
-/* Time without a dot is worth a note from this share on. */
-#define LEAST_NOTED_SHARE 0.10
+#define MOST_TAG_COLUMNS 18
 
 static char *shortened(const char *text)
 {
@@ -15,19 +13,183 @@ static char *shortened(const char *text)
     return rafter_text_ellipsize(printable, MOST_NAME_COLUMNS);
 }
 
-char *rafter_describe_roof_label(const RafterRoof *roof, gboolean with_value)
+char *rafter_describe_roof_name(const RafterScene *scene, const RafterRoof *roof)
 {
-    g_autofree char *name = shortened(roof->name);
+    const char *chosen = rafter_settings_roof_name(scene->settings, roof);
+    char *name = shortened(chosen);
 
     /* The slope and the unit say so, and among the dots room is scarce. */
-    if (roof->kind == RAFTER_ROOF_MEMORY && g_str_has_suffix(name, " Bandwidth"))
+    if (roof->kind == RAFTER_ROOF_MEMORY && g_strcmp0(chosen, roof->name) == 0 && g_str_has_suffix(name, " Bandwidth"))
         *strrchr(name, ' ') = '\0';
-    if (!with_value)
-        return g_steal_pointer(&name);
-    g_autofree char *value = rafter_text_figure(roof->value, roof->kind == RAFTER_ROOF_MEMORY ? _("B/s") : _("FLOP/s"));
-    /* Translators: a roof's name and value, such as "DRAM: 25.1 GB/s". */
-    return g_strdup_printf(roof->value.origin == RAFTER_ORIGIN_DECLARED ? _("%s: %s (nominal)") : _("%s: %s"), name,
-                           value);
+    return name;
+}
+
+static char *per_second(const RafterLens *lens)
+{
+    /* Translators: %s is a unit of operations: FLOP, INTOP or OP. */
+    return g_strdup_printf(_("%s/s"), _(rafter_lens_unit(lens)));
+}
+
+char *rafter_describe_rate_unit(const RafterScene *scene)
+{
+    return per_second(rafter_analysis_get_lens(scene->analysis));
+}
+
+char *rafter_describe_intensity_unit(const RafterScene *scene)
+{
+    /* Translators: %s is a unit of operations: FLOP, INTOP or OP. */
+    return g_strdup_printf(_("%s/byte"), _(rafter_lens_unit(rafter_analysis_get_lens(scene->analysis))));
+}
+
+char *rafter_describe_roof_unit(const RafterScene *scene, const RafterRoof *roof)
+{
+    if (roof->kind == RAFTER_ROOF_MEMORY)
+        return g_strdup(_("B/s"));
+    if (rafter_analysis_get_lens(scene->analysis)->counting == RAFTER_COUNT_BOTH)
+        return rafter_describe_rate_unit(scene);
+    return per_second(&(RafterLens){.precision = roof->precision});
+}
+
+/* The "~" of an estimate needs no word beside it where room is scarce. */
+static const char *note_on_value(const RafterShownRoof *shown, RafterDetail detail)
+{
+    switch (shown->basis) {
+    case RAFTER_BASIS_USER:
+        return _("user’s value");
+    case RAFTER_BASIS_INTERPOLATED:
+        return detail == RAFTER_DETAIL_FULL ? _("interpolated") : NULL;
+    case RAFTER_BASIS_EXTRAPOLATED:
+        return detail == RAFTER_DETAIL_FULL ? _("extrapolated") : NULL;
+    default:
+        return detail != RAFTER_DETAIL_NAME && shown->roof->value.origin == RAFTER_ORIGIN_DECLARED ? _("nominal")
+                                                                                                   : NULL;
+    }
+}
+
+char *rafter_describe_roof_label(const RafterScene *scene, const RafterShownRoof *shown, RafterDetail detail)
+{
+    g_autofree char *name = rafter_describe_roof_name(scene, shown->roof);
+    g_autofree char *unit = rafter_describe_roof_unit(scene, shown->roof);
+    g_autofree char *value = rafter_text_figure(shown->roof->value, unit);
+    const char *note = note_on_value(shown, detail);
+    GString *label = g_string_new(NULL);
+    if (detail == RAFTER_DETAIL_NAME)
+        g_string_append(label, name);
+    else
+        /* Translators: a roof's name and value, such as "DRAM: 25.1 GB/s". */
+        g_string_append_printf(label, _("%s: %s"), name, value);
+    if (note)
+        g_string_append_printf(label, " (%s)", note);
+    if (shown->version) {
+        g_autofree char *version = rafter_describe_version(shown->version);
+        g_autofree char *tag = rafter_text_ellipsize(version, MOST_TAG_COLUMNS);
+        g_string_append_printf(label, " · %s", tag);
+    }
+    return g_string_free(label, FALSE);
+}
+
+static char *list_levels(guint levels)
+{
+    GString *names = g_string_new(NULL);
+    for (RafterLevel level = 0; level < RAFTER_N_ROW_LEVELS; level++) {
+        if (levels & (1U << level))
+            g_string_append_printf(names, "%s%s", names->len > 0 ? ", " : "", rafter_level_name(level));
+    }
+    return g_string_free(names, FALSE);
+}
+
+static char *describe_bytes(const RafterScene *scene, gboolean brief)
+{
+    g_autofree char *levels = list_levels(scene->levels);
+    g_autofree char *drawn = list_levels(scene->drawn_levels);
+    if (scene->dots->len == 0)
+        return g_strdup(_("bytes at each roof’s level"));
+    if (brief || scene->drawn_levels == 1U << scene->level)
+        /* Translators: %s is a memory level, such as L1 or DRAM, or a list of them. */
+        return g_strdup_printf(_("bytes at %s"), drawn);
+    if (scene->levels == 1U << scene->level)
+        return g_strdup_printf(_("bytes at %s, or at the level that a dot names"), levels);
+    return g_strdup_printf(_("bytes at each dot’s level: %s"), drawn);
+}
+
+char *rafter_describe_x_axis(const RafterScene *scene, gboolean brief)
+{
+    g_autofree char *unit = rafter_describe_intensity_unit(scene);
+    g_autofree char *bytes = describe_bytes(scene, brief);
+    /* Translators: a unit such as "FLOP/byte", and "bytes at L1". */
+    return g_strdup_printf(brief ? _("%s, %s") : _("Arithmetic intensity (%s, %s)"), unit, bytes);
+}
+
+char *rafter_describe_y_axis(const RafterScene *scene)
+{
+    RafterPrecision precision = rafter_analysis_get_lens(scene->analysis)->precision;
+    g_autofree char *unit = rafter_describe_rate_unit(scene);
+    if (precision == RAFTER_PRECISION_UNKNOWN)
+        return g_strdup_printf(_("Performance (%s)"), unit);
+    g_autofree char *name = g_ascii_strup(rafter_precision_name(precision), -1);
+    /* Translators: a unit and a precision, such as "FLOP/s" and "FP64". */
+    return g_strdup_printf(_("Performance (%s, %s only)"), unit, name);
+}
+
+char *rafter_describe_factor(RafterFigure factor)
+{
+    g_autofree char *number = rafter_text_number(factor.value);
+    return g_strdup_printf("%s%s×", factor.origin == RAFTER_ORIGIN_ESTIMATED ? "~" : "", number);
+}
+
+char *rafter_describe_ruler(const RafterScene *scene, const RafterRuler *ruler, gboolean brief)
+{
+    g_autofree char *factor = rafter_describe_factor(rafter_ruler_figure(ruler));
+    g_autofree char *roof = rafter_describe_roof_name(scene, ruler->shown->roof);
+    RafterFigure allowed;
+    if (!ruler->dot->spread && rafter_ruler_is_cut_short(ruler, &allowed)) {
+        const RafterRoof *binding = ruler->dot->verdict->binding_roof;
+        g_autofree char *most = rafter_describe_factor(allowed);
+        g_autofree char *limit = rafter_describe_roof_name(scene, binding);
+        if (brief || g_str_equal(limit, roof))
+            /* Translators: two factors, such as "8.00×" and "1.20×". */
+            return g_strdup_printf(_("%s, but at most %s"), factor, most);
+        /* Translators: "8.00× to L1, but DRAM allows 1.20×". */
+        return g_strdup_printf(_("%s to %s, but %s allows %s"), factor, roof, limit, most);
+    }
+    /* Translators: a factor and a roof, such as "3.20× to DRAM". */
+    return brief ? g_steal_pointer(&factor) : g_strdup_printf(_("%s to %s"), factor, roof);
+}
+
+char *rafter_describe_version(const RafterVersion *version)
+{
+    return shortened(version->snapshot->name);
+}
+
+static const RafterRoof *find_overlay(const RafterScene *scene, const RafterVersion *version)
+{
+    for (guint i = 0; i < scene->overlays->len; i++) {
+        if (g_array_index(scene->overlays, RafterShownRoof, i).version == version)
+            return g_array_index(scene->overlays, RafterShownRoof, i).roof;
+    }
+    return NULL;
+}
+
+char *rafter_describe_overlay(const RafterScene *scene, const RafterVersion *version)
+{
+    const RafterMachine *machine = rafter_analysis_get_machine(version->analysis);
+    const RafterRoof *roof = find_overlay(scene, version);
+    g_autofree char *name = rafter_describe_version(version);
+    g_autofree char *model = shortened(machine->name);
+    if (machine->roofs->len == 0)
+        return g_strdup_printf(_("“%s” has no roofs"), name);
+    if (!roof)
+        return g_strdup_printf(_("“%s” has the same roofs"), name);
+
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, _("Roofs of “%s”"), name);
+    if (*model != '\0' && !g_str_equal(model, name))
+        g_string_append_printf(text, " · %s", model);
+    if (roof->threads > 0 && roof->threads != scene->threads) {
+        g_autofree char *threads = rafter_describe_threads(roof->threads);
+        g_string_append_printf(text, " · %s", threads);
+    }
+    return g_string_free(text, FALSE);
 }
 
 char *rafter_describe_threads(guint threads)
@@ -58,110 +220,36 @@ char *rafter_describe_program(const RafterScene *scene)
     return shortened(name);
 }
 
-static gboolean any_roof_is_estimated(const RafterScene *scene)
+static char *roofs_for(const RafterScene *scene, const char *threads)
 {
+    gboolean estimated = FALSE, interpolated = FALSE, extrapolated = FALSE;
     for (guint i = 0; i < scene->roofs->len; i++) {
-        if (g_array_index(scene->roofs, RafterShownRoof, i).roof->value.origin == RAFTER_ORIGIN_ESTIMATED)
-            return TRUE;
+        const RafterShownRoof *shown = &g_array_index(scene->roofs, RafterShownRoof, i);
+        interpolated |= shown->basis == RAFTER_BASIS_INTERPOLATED;
+        extrapolated |= shown->basis == RAFTER_BASIS_EXTRAPOLATED;
+        estimated |= shown->roof->value.origin == RAFTER_ORIGIN_ESTIMATED;
     }
-    return FALSE;
+    if (interpolated != extrapolated)
+        /* Translators: %s is a number of threads, such as "2 threads". */
+        return g_strdup_printf(interpolated ? _("Roofs interpolated for %s") : _("Roofs extrapolated to %s"), threads);
+    return g_strdup_printf(estimated ? _("Roofs estimated for %s") : _("Roofs for %s"), threads);
 }
 
 char *rafter_describe_roofs(const RafterScene *scene)
 {
-    const char *machine = rafter_analysis_get_profile(scene->analysis)->machine->name;
+    const RafterMachine *machine = rafter_analysis_get_machine(scene->analysis);
     if (scene->roofs->len == 0)
         return g_strdup("");
-    g_autofree char *name = rafter_text_printable(machine ? machine : "");
+    g_autofree char *name = rafter_text_printable(machine->name ? machine->name : "");
     if (scene->threads == 0)
         return g_steal_pointer(&name);
 
     g_autofree char *threads = rafter_describe_threads(scene->threads);
+    gboolean packed = machine->one_socket && scene->threads <= rafter_machine_socket_threads(machine);
     /* Translators: %s is a number of threads, such as "2 threads". */
-    g_autofree char *roofs =
-        g_strdup_printf(any_roof_is_estimated(scene) ? _("Roofs estimated for %s") : _("Roofs for %s"), threads);
+    g_autofree char *placed = packed ? g_strdup_printf(_("%s on one socket"), threads) : g_strdup(threads);
+    g_autofree char *roofs = roofs_for(scene, placed);
     return *name != '\0' ? g_strdup_printf("%s · %s", roofs, name) : g_steal_pointer(&roofs);
-}
-
-static const char *missing_roofs(const RafterScene *scene)
-{
-    const RafterProfile *profile = rafter_analysis_get_profile(scene->analysis);
-    gboolean has_other_advice =
-        rafter_profile_has_kernels(profile) || rafter_warnings_find(profile->warnings, RAFTER_WARNING_MISSING_ROOFS);
-    if (profile->machine->roofs->len == 0 && has_other_advice)
-        return _("No roofs: open it together with a file that has those of its machine.");
-    if (profile->machine->roofs->len == 0)
-        return _("No roofs: measure them with “rafter probe” and add them with --machine.");
-    if (scene->roofs->len == 0)
-        return _("There is no floating-point roof, and no memory roof for these bytes.");
-    if (!rafter_scene_highest(scene, RAFTER_ROOF_COMPUTE))
-        return _("There is no floating-point roof.");
-    if (!rafter_scene_highest(scene, RAFTER_ROOF_MEMORY))
-        return scene->dots->len > 0 ? _("There is no memory roof for these bytes.") : _("There is no memory roof.");
-    return NULL;
-}
-
-/* The reason of the row that takes the most time without a dot. */
-static const char *main_reason_for_no_dot(const RafterAnalysis *analysis)
-{
-    const RafterVerdict *heaviest = NULL;
-    for (guint rank = 0; rank < rafter_analysis_get_n_rows(analysis); rank++) {
-        const RafterVerdict *verdict = rafter_analysis_get_row(analysis, rank);
-        if (verdict->not_plotted && (!heaviest || verdict->time_share.value > heaviest->time_share.value))
-            heaviest = verdict;
-    }
-    return heaviest ? _(heaviest->not_plotted) : _("It has no bytes at this level.");
-}
-
-static char *missing_dots(const RafterScene *scene)
-{
-    if (rafter_analysis_get_n_rows(scene->analysis) == 0) {
-        gboolean recorded = rafter_analysis_get_profile(scene->analysis)->run != NULL;
-        return g_strdup(recorded ? _("The recording has no loops.")
-                                 : _("The machine alone, without a program’s loops."));
-    }
-    if (scene->dots->len == 0)
-        /* Translators: %s is a reason, such as "Its operations were not counted." */
-        return g_strdup_printf(_("The program has no dots. %s"), main_reason_for_no_dot(scene->analysis));
-
-    guint others = rafter_analysis_get_n_rows(scene->analysis) - scene->dots->len;
-    if (others == 0)
-        return NULL;
-    if (!scene->any_timed)
-        return g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%u row has no dot.", "%u rows have no dot.", others),
-                               others);
-
-    double plotted = 0;
-    for (guint i = 0; i < scene->dots->len; i++)
-        plotted += g_array_index(scene->dots, RafterDot, i).verdict->time_share.value;
-    if (1 - plotted < LEAST_NOTED_SHARE)
-        return NULL;
-    g_autofree char *share = rafter_text_percent(rafter_figure_measured(1 - plotted));
-    return g_strdup_printf(_("Code without a dot takes %s of the time."), share);
-}
-
-static char *absurd_dots(const RafterScene *scene)
-{
-    guint count = 0;
-    for (guint i = 0; i < scene->dots->len; i++)
-        count += g_array_index(scene->dots, RafterDot, i).absurd;
-    if (count == 0)
-        return NULL;
-    return g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%u dot has figures that no machine gives.",
-                                       "%u dots have figures that no machine gives.", count),
-                           count);
-}
-
-char *rafter_describe_gaps(const RafterScene *scene)
-{
-    char *sentences[] = {g_strdup(missing_roofs(scene)), missing_dots(scene), absurd_dots(scene)};
-    GString *text = g_string_new(NULL);
-    for (guint i = 0; i < G_N_ELEMENTS(sentences); i++) {
-        if (sentences[i])
-            g_string_append_printf(text, "%s%s", text->len > 0 ? " " : "", sentences[i]);
-        g_free(sentences[i]);
-    }
-    return g_string_free(text, text->len == 0);
 }
 
 char *rafter_describe_bound(const RafterVerdict *verdict)

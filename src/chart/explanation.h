@@ -1,4 +1,4 @@
-/* What a tooltip says about a dot, a roof or a ridge: its numbers, and what they mean. */
+/* What a tooltip says about anything in the plot: its numbers, and what they mean. */
 #pragma once
 
 #include "chart/hit.h"

@@ -1,5 +1,7 @@
 #include "chart/fit.h"
 
+#include "chart/ruler.h"
+
 #include <math.h>
 
 /* In decades. The room beside the ridges is for the roofs' labels, and that below the dots for the zones'. */
@@ -10,6 +12,8 @@
 #define ROOM_BELOW_DOTS 0.2
 #define LEAST_MARGIN 0.2
 #define LEAST_SPAN 1.5
+#define ROOM_BESIDE_SPREAD 0.25
+#define MOST_LEG_DECADES 6
 
 /* Of an axis. */
 #define MARGIN_FRACTION 0.09
@@ -24,11 +28,47 @@ static void include(RafterRange *range, double decades)
     range->high = fmax(range->high, decades);
 }
 
+static void include_point(RafterView *view, RafterPoint decades)
+{
+    include(&view->x, decades.x);
+    include(&view->y, decades.y);
+    include(&view->y, decades.y - ROOM_BELOW_DOTS);
+}
+
 static void include_dot(RafterView *view, const RafterDot *dot)
 {
-    include(&view->x, dot->decades.x);
-    include(&view->y, dot->decades.y);
-    include(&view->y, dot->decades.y - ROOM_BELOW_DOTS);
+    include_point(view, dot->decades);
+}
+
+static gboolean is_near(RafterPoint a, RafterPoint b)
+{
+    return fabs(a.x - b.x) <= MOST_LEG_DECADES && fabs(a.y - b.y) <= MOST_LEG_DECADES;
+}
+
+/* A row that was heavy may be light now, and that is the change that a user most wants to see. */
+static void include_ghosts(RafterView *view, const RafterScene *scene)
+{
+    for (guint i = 0; i < scene->legs->len; i++) {
+        const RafterLeg *leg = &g_array_index(scene->legs, RafterLeg, i);
+        const RafterDot *dot = leg->dot;
+        gboolean wanted = !dot || dot == scene->selected || (dot->hot && dot->fitted) ||
+                          (rafter_leg_was_heavy(leg) && leg->change.significant);
+        if (!wanted || (dot && dot->absurd) || !is_near(leg->decades.from, leg->decades.to))
+            continue;
+        include_point(view, leg->decades.from);
+        include_point(view, leg->decades.to);
+    }
+}
+
+static void include_overlays(RafterView *view, const RafterScene *scene)
+{
+    for (guint i = 0; i < scene->overlays->len; i++) {
+        const RafterShownRoof *shown = &g_array_index(scene->overlays, RafterShownRoof, i);
+        if (shown->roof->kind == RAFTER_ROOF_COMPUTE)
+            include(&view->y, shown->decades + ROOM_ABOVE_ROOFS);
+        if (isfinite(shown->end))
+            include(&view->x, shown->end);
+    }
 }
 
 static gboolean is_empty(RafterRange range)
@@ -85,6 +125,10 @@ RafterView rafter_fit_scene(const RafterScene *scene)
         if ((dot->fitted && !dot->absurd) || dot == scene->selected)
             include_dot(&view, dot);
     }
+    if (scene->program)
+        include_point(&view, rafter_row_place(scene->program, scene->level));
+    include_ghosts(&view, scene);
+    include_overlays(&view, scene);
     include_ridges(&view, scene);
     if (is_empty(view.x))
         view.x = (RafterRange){-1.5, 1.5};
@@ -130,6 +174,17 @@ RafterView rafter_fit_spread(const RafterScene *scene)
     }
     if (is_empty(view.x))
         return rafter_fit_scene(scene);
-    include_roofs(&view, scene);
+
+    for (guint i = 0; i < scene->rulers->len; i++) {
+        const RafterRuler *ruler = &g_array_index(scene->rulers, RafterRuler, i);
+        if (ruler->dot->spread)
+            include(&view.y, ruler->height + ROOM_ABOVE_ROOFS);
+    }
+    for (guint i = 0; i < scene->legs->len; i++) {
+        const RafterLeg *leg = &g_array_index(scene->legs, RafterLeg, i);
+        if (leg->dot && leg->dot->spread && is_near(leg->decades.from, leg->decades.to))
+            include_point(&view, leg->decades.from);
+    }
+    view.x = (RafterRange){view.x.low - ROOM_BESIDE_SPREAD, view.x.high + ROOM_BESIDE_SPREAD};
     return rafter_view_clamp(&(RafterView){with_margins(view.x), with_margins(view.y)});
 }

@@ -32,6 +32,9 @@ void rafter_frame_init(RafterFrame *frame)
     frame->roof_lines = g_array_new(FALSE, FALSE, sizeof(RafterRoofLine));
     frame->ridges = g_array_new(FALSE, FALSE, sizeof(RafterRidge));
     frame->edge_markers = g_array_new(FALSE, FALSE, sizeof(RafterEdgeMarker));
+    frame->arrows = g_array_new(FALSE, FALSE, sizeof(RafterArrow));
+    frame->guides = g_array_new(FALSE, FALSE, sizeof(RafterSegment));
+    frame->symbols = g_array_new(FALSE, FALSE, sizeof(RafterPoint));
     frame->labels = g_array_new(FALSE, FALSE, sizeof(RafterLabel));
     g_array_set_clear_func(frame->labels, label_clear);
 }
@@ -46,6 +49,9 @@ void rafter_frame_clear(RafterFrame *frame)
     g_array_unref(frame->ridges);
     g_array_unref(frame->edge_markers);
     g_array_unref(frame->labels);
+    g_array_unref(frame->arrows);
+    g_array_unref(frame->guides);
+    g_array_unref(frame->symbols);
 }
 
 void rafter_frame_reset(RafterFrame *frame)
@@ -58,6 +64,10 @@ void rafter_frame_reset(RafterFrame *frame)
     g_array_set_size(frame->ridges, 0);
     g_array_set_size(frame->edge_markers, 0);
     g_array_set_size(frame->labels, 0);
+    g_array_set_size(frame->arrows, 0);
+    g_array_set_size(frame->guides, 0);
+    g_array_set_size(frame->symbols, 0);
+    frame->lacks_arrows = FALSE;
     frame->plot = (RafterRect){frame->bounds.left + MARGIN, frame->bounds.top + MARGIN,
                                frame->bounds.right - 1.5 * MARGIN, frame->bounds.bottom - MARGIN};
 }
@@ -118,6 +128,10 @@ static gboolean covers_guarded_dot(const RafterFrame *frame, const RafterBox *bo
 
 static gboolean covers_symbol(const RafterFrame *frame, const RafterBox *box)
 {
+    for (guint i = 0; i < frame->symbols->len; i++) {
+        if (rafter_box_is_within(box, g_array_index(frame->symbols, RafterPoint, i), SYMBOL_REACH + 1))
+            return TRUE;
+    }
     for (guint i = 0; i < frame->ridges->len; i++) {
         if (rafter_box_is_within(box, g_array_index(frame->ridges, RafterRidge, i).centre, SYMBOL_REACH))
             return TRUE;
@@ -145,6 +159,8 @@ guint rafter_frame_count_roofs(const RafterFrame *frame, const RafterBox *box)
     guint count = 0;
     for (guint i = 0; i < frame->roof_lines->len; i++)
         count += rafter_box_meets_segment(box, g_array_index(frame->roof_lines, RafterRoofLine, i).segment);
+    for (guint i = 0; i < frame->guides->len; i++)
+        count += rafter_box_meets_segment(box, g_array_index(frame->guides, RafterSegment, i));
     return count;
 }
 

@@ -73,6 +73,11 @@ typedef struct {
     GArray *marks, *guarded_marks; /* Heaviest first, with those of a row together. */
     GArray *legend_keys;
     GArray *roof_lines, *ridges, *edge_markers, *labels;
+
+    GArray *arrows;        /* RafterArrow, the heaviest rows' first. */
+    gboolean lacks_arrows; /* There are too many in view to draw them all. */
+    GArray *guides;        /* RafterSegment: rulers and prominent arrows, which labels avoid as they do roofs. */
+    GArray *symbols;       /* RafterPoint: the program's marker and prominent ghosts, which no label covers. */
 } RafterFrame;
 
 void rafter_frame_init(RafterFrame *frame);
@@ -92,7 +97,7 @@ RafterBox rafter_frame_measure_label(const RafterFrame *frame, RafterFont font, 
 /* Whether a label may go here: inside the plot, and over no label, leader line, hot dot, ridge or edge marker. */
 gboolean rafter_frame_is_free(const RafterFrame *frame, const RafterBox *box);
 
-/* The roofs that run through a box, and the dots that it covers. */
+/* The roofs and guides that run through a box, and the dots that it covers. */
 guint rafter_frame_count_roofs(const RafterFrame *frame, const RafterBox *box);
 guint rafter_frame_count_marks(const RafterFrame *frame, const RafterBox *box);
 

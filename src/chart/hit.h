@@ -9,13 +9,23 @@ typedef enum {
     RAFTER_HIT_EDGE_MARKER,
     RAFTER_HIT_ROOF, /* Or its label. */
     RAFTER_HIT_RIDGE,
+    RAFTER_HIT_RULER, /* Or its label. */
+    RAFTER_HIT_PROGRAM,
+    RAFTER_HIT_GHOST,
+    RAFTER_HIT_ARROW, /* Or its label. */
 } RafterHitKind;
 
-/* The roofs hold until the chart's selection or choice of roofs changes. */
+typedef struct RafterLeg RafterLeg;
+
+/* The roof and the leg hold until the chart is next given settings, versions, a selection or a spread row. */
 typedef struct {
     RafterHitKind kind;
-    const RafterVerdict *verdict; /* Of a dot; of an edge marker, the heaviest it points to. */
-    RafterLevel level;            /* Whose bytes that dot is drawn with. */
-    guint count;                  /* The dots that an edge marker points to. */
-    const RafterRoof *roof;       /* Of a ridge, the memory roof. */
+
+    /* Always a row of the chart's analysis, or NULL: that of a dot, a ruler, a ghost or an arrow; of an edge marker,
+     * the heaviest that it points to. */
+    const RafterVerdict *verdict;
+    RafterLevel level;      /* Whose bytes that dot is drawn with. */
+    guint count;            /* The dots that an edge marker points to. */
+    const RafterRoof *roof; /* Of a ridge, the memory roof; of a ruler, the one that it reaches. */
+    const RafterLeg *leg;   /* Of a ghost or an arrow. */
 } RafterHit;

@@ -1,8 +1,8 @@
 /* The grid, the border of the plot, the ticks and the axes' titles. */
+#include "chart/describe.h"
 #include "chart/layer.h"
 #include "chart/ticks.h"
 
-#include <glib/gi18n-lib.h>
 #include <math.h>
 
 #define TICK_LENGTH 5
@@ -91,16 +91,20 @@ static void draw_y_ticks(const RafterFrame *frame, RafterCanvas *canvas)
 static void draw_titles(const RafterFrame *frame, RafterCanvas *canvas)
 {
     RafterRect plot = frame->plot;
-    /* Translators: %s is a memory level, such as L1 or DRAM. */
-    g_autofree char *x_title = frame->scene->dots->len > 0
-                                   ? g_strdup_printf(_("Arithmetic intensity (FLOP/byte, bytes at %s)"),
-                                                     rafter_level_name(frame->scene->level))
-                                   : g_strdup(_("Arithmetic intensity (FLOP/byte, bytes at each roof’s level)"));
+    g_autofree char *x_title = rafter_describe_x_axis(frame->scene, FALSE);
+    g_autofree char *y_title = rafter_describe_y_axis(frame->scene);
+
+    /* However narrow the chart, the axis names its bytes. */
+    double room = plot.right - plot.left + 2 * (frame->bounds.right - plot.right);
+    if (rafter_fonts_width(frame->fonts, RAFTER_FONT_NORMAL, x_title) > room) {
+        g_free(x_title);
+        x_title = rafter_describe_x_axis(frame->scene, TRUE);
+    }
     RafterText title = {x_title, RAFTER_FONT_NORMAL, frame->theme->ink, .align = RAFTER_ALIGN_MIDDLE};
     title.anchor = (RafterPoint){(plot.left + plot.right) / 2, plot.bottom + x_title_offset(frame)};
     rafter_canvas_text(canvas, &title);
 
-    title.text = _("Performance (FLOP/s)");
+    title.text = y_title;
     title.anchor = (RafterPoint){plot.left - y_title_offset(frame), (plot.top + plot.bottom) / 2};
     title.angle = -G_PI_2;
     rafter_canvas_text(canvas, &title);

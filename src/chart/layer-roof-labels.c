@@ -81,11 +81,13 @@ static Placement find_place(const RafterFrame *frame, const RafterRoofLine *line
     return best;
 }
 
-static gboolean place_label(RafterFrame *frame, const RafterRoofLine *line, gboolean with_value)
+static gboolean place_label(RafterFrame *frame, const RafterRoofLine *line, RafterDetail detail)
 {
     const RafterShownRoof *shown = line->shown;
-    g_autofree char *text = rafter_describe_roof_label(shown->roof, with_value);
+    g_autofree char *text = rafter_describe_roof_label(frame->scene, shown, detail);
     RafterFont font = shown->emphasised ? RAFTER_FONT_BOLD : RAFTER_FONT_NORMAL;
+    if (shown->version)
+        font = RAFTER_FONT_SMALL;
     RafterBox box = rafter_frame_measure_label(frame, font, text);
     box.width += NEIGHBOUR_GAP;
     Placement place = find_place(frame, line, box);
@@ -105,16 +107,25 @@ static gboolean place_label(RafterFrame *frame, const RafterRoofLine *line, gboo
     return TRUE;
 }
 
+static void place_labels(RafterFrame *frame, RafterRoofKind kind, gboolean overlays)
+{
+    for (guint i = 0; i < frame->roof_lines->len; i++) {
+        const RafterRoofLine *line = &g_array_index(frame->roof_lines, RafterRoofLine, i);
+        if (line->shown->roof->kind != kind || (line->shown->version != NULL) != overlays)
+            continue;
+        RafterDetail detail = line->shown->basis == RAFTER_BASIS_GIVEN ? RAFTER_DETAIL_VALUE : RAFTER_DETAIL_FULL;
+        while (detail < RAFTER_N_DETAILS && !place_label(frame, line, detail))
+            detail++;
+    }
+}
+
+/* The compute roofs go first: they have the longest labels and the least choice. */
 static void arrange(RafterFrame *frame)
 {
-    /* The compute roofs go first: they have the longest labels and the least choice. */
-    for (RafterRoofKind kind = RAFTER_ROOF_COMPUTE; kind <= RAFTER_ROOF_MEMORY; kind++) {
-        for (guint i = 0; i < frame->roof_lines->len; i++) {
-            const RafterRoofLine *line = &g_array_index(frame->roof_lines, RafterRoofLine, i);
-            if (line->shown->roof->kind == kind && !place_label(frame, line, TRUE))
-                place_label(frame, line, FALSE);
-        }
-    }
+    place_labels(frame, RAFTER_ROOF_COMPUTE, FALSE);
+    place_labels(frame, RAFTER_ROOF_MEMORY, FALSE);
+    place_labels(frame, RAFTER_ROOF_COMPUTE, TRUE);
+    place_labels(frame, RAFTER_ROOF_MEMORY, TRUE);
 }
 
 const RafterLayer rafter_layer_roof_labels = {.arrange = arrange};

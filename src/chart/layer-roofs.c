@@ -1,32 +1,25 @@
 /* The roofs' lines. */
+#include "chart/guide-symbols.h"
 #include "chart/layer.h"
 
 #include <math.h>
 
 #define HIT_DISTANCE 5
 
-/* A memory roof rises from the edge to the highest compute roof, and a compute roof runs from the fastest memory roof
- * to the edge. In decades. */
+/* In decades. */
 static RafterSegment extent_of(const RafterFrame *frame, const RafterShownRoof *shown)
 {
     double left = frame->view.x.low, right = frame->view.x.high;
-    if (shown->roof->kind == RAFTER_ROOF_MEMORY) {
-        const RafterShownRoof *top = rafter_scene_highest(frame->scene, RAFTER_ROOF_COMPUTE);
-        if (top)
-            right = fmin(right, top->decades - shown->decades);
-        return (RafterSegment){{left, left + shown->decades}, {right, right + shown->decades}};
-    }
-
-    const RafterShownRoof *fastest = rafter_scene_highest(frame->scene, RAFTER_ROOF_MEMORY);
-    if (fastest)
-        left = fmax(left, shown->decades - fastest->decades);
-    return (RafterSegment){{left, shown->decades}, {right, shown->decades}};
+    if (shown->roof->kind == RAFTER_ROOF_COMPUTE)
+        return (RafterSegment){{fmax(left, shown->end), shown->decades}, {right, shown->decades}};
+    right = fmin(right, shown->end);
+    return (RafterSegment){{left, left + shown->decades}, {right, right + shown->decades}};
 }
 
-static void arrange(RafterFrame *frame)
+static void add_lines(RafterFrame *frame, const GArray *roofs)
 {
-    for (guint i = 0; i < frame->scene->roofs->len; i++) {
-        const RafterShownRoof *shown = &g_array_index(frame->scene->roofs, RafterShownRoof, i);
+    for (guint i = 0; i < roofs->len; i++) {
+        const RafterShownRoof *shown = &g_array_index(roofs, RafterShownRoof, i);
         RafterSegment extent = extent_of(frame, shown);
         RafterRoofLine line = {shown,
                                {rafter_frame_project(frame, extent.from), rafter_frame_project(frame, extent.to)}};
@@ -35,25 +28,39 @@ static void arrange(RafterFrame *frame)
     }
 }
 
+static void arrange(RafterFrame *frame)
+{
+    add_lines(frame, frame->scene->roofs);
+    add_lines(frame, frame->scene->overlays);
+}
+
 static void draw_line(const RafterFrame *frame, RafterCanvas *canvas, const RafterRoofLine *line)
 {
     const RafterShownRoof *shown = line->shown;
+    const RafterTheme *theme = frame->theme;
     RafterColour colour = rafter_frame_roof_colour(frame, shown);
-    gboolean minor = shown->roof->kind == RAFTER_ROOF_COMPUTE && shown->roof != frame->scene->main_roof;
+    gboolean minor =
+        shown->version || (shown->roof->kind == RAFTER_ROOF_COMPUTE && shown->roof != frame->scene->main_roof);
     double width = minor ? 1.25 : 2;
 
     if (shown->emphasised)
-        width += 1;
-    else if (frame->scene->selected)
-        colour = rafter_colour_fade(colour, 0.5);
+        width += 1.25;
+    else if (frame->scene->selected && !shown->version)
+        colour = rafter_colour_fade(colour, theme->faintness);
     else if (minor)
-        colour = rafter_colour_fade(colour, 0.75);
-    rafter_canvas_line(canvas, line->segment, colour, width);
+        colour = rafter_colour_fade(colour, (1 + theme->faintness) / 2);
+
+    cairo_save(canvas->cr);
+    if (shown->version)
+        rafter_symbol_dash_version(canvas, rafter_scene_age(frame->scene, shown->version));
+    else
+        cairo_set_line_cap(canvas->cr, CAIRO_LINE_CAP_ROUND);
+    rafter_canvas_line(canvas, line->segment, colour, width * theme->line_scale);
+    cairo_restore(canvas->cr);
 }
 
 static void draw(const RafterFrame *frame, RafterCanvas *canvas)
 {
-    cairo_set_line_cap(canvas->cr, CAIRO_LINE_CAP_ROUND);
     for (guint i = 0; i < frame->roof_lines->len; i++)
         draw_line(frame, canvas, &g_array_index(frame->roof_lines, RafterRoofLine, i));
 }

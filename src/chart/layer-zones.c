@@ -16,7 +16,7 @@ static gboolean find_zones(const RafterFrame *frame, Zones *zones)
     const RafterShownRoof *fastest = rafter_scene_highest(scene, RAFTER_ROOF_MEMORY);
     const RafterShownRoof *slowest = rafter_scene_lowest(scene, RAFTER_ROOF_MEMORY);
     const RafterShownRoof *lowest = rafter_scene_lowest(scene, RAFTER_ROOF_COMPUTE);
-    if (!fastest || !slowest || !lowest || !scene->main_roof)
+    if (scene->settings->hide_zones || !fastest || !slowest || !lowest || !scene->main_roof)
         return FALSE;
 
     RafterPoint ridge = rafter_scene_ridge(scene, fastest);

@@ -29,3 +29,5 @@ void rafter_legend_draw_dot(const RafterFrame *frame, RafterCanvas *canvas, Raft
 /* The classes of weight, colour and level; and the signs on and around the dots. */
 void rafter_legend_add_classes(RafterFrame *frame);
 void rafter_legend_add_signs(RafterFrame *frame);
+
+void rafter_legend_add_versions(RafterFrame *frame);

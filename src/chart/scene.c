@@ -1,5 +1,7 @@
 #include "chart/scene.h"
 
+#include "chart/ruler.h"
+
 #include <math.h>
 
 static gboolean is_above_other_level(const RafterVerdict *verdict, RafterLevel level)
@@ -27,24 +29,132 @@ static gboolean any_roof_knows_threads(const GArray *roofs)
     return FALSE;
 }
 
+static guint levels_of_row(const RafterScene *scene, const RafterDot *first)
+{
+    if (!first)
+        return 0;
+    const RafterDot *end = &g_array_index(scene->dots, RafterDot, scene->dots->len);
+    guint levels = 0;
+    for (const RafterDot *dot = first; dot < end && dot->verdict == first->verdict; dot++)
+        levels |= 1U << dot->level;
+    return levels;
+}
+
+static guint choose_threads(const RafterScene *scene, const RafterAnalysis *analysis, const RafterVerdict *row)
+{
+    guint threads = row ? row->loop->threads : rafter_analysis_get_threads(analysis);
+    if (scene->settings->threads > 0)
+        return scene->settings->threads;
+    return threads > 0 ? threads : rafter_machine_most_threads(rafter_analysis_get_machine(analysis));
+}
+
+guint rafter_scene_threads_of(const RafterScene *scene, const RafterVersion *version)
+{
+    const RafterChange *change =
+        scene->selected ? rafter_comparison_find(version->comparison, scene->selected->verdict) : NULL;
+    if (rafter_analysis_get_n_rows(version->analysis) == 0 && scene->threads > 0)
+        return scene->threads;
+    return choose_threads(scene, version->analysis, change ? change->before : NULL);
+}
+
+static void add_overlay(RafterScene *scene, const RafterVersion *version, RafterRoofRequest request)
+{
+    const RafterRoof *main_roof;
+    request.analysis = version->analysis;
+    request.threads = rafter_scene_threads_of(scene, version);
+    g_autoptr(GArray) roofs = rafter_shown_roofs_new(&request, &main_roof);
+    for (guint i = 0; i < roofs->len; i++) {
+        RafterShownRoof shown = g_array_index(roofs, RafterShownRoof, i);
+        const RafterShownRoof *namesake = rafter_scene_find_namesake(scene, shown.roof);
+        if (namesake && namesake->decades == shown.decades)
+            continue;
+        shown.roof = rafter_roof_copy(shown.roof);
+        shown.version = version;
+        shown.emphasised = FALSE;
+        g_array_append_val(scene->overlays, shown);
+    }
+}
+
 static void choose_roofs(RafterScene *scene, const RafterVerdict *selected)
 {
-    const RafterMachine *machine = rafter_analysis_get_profile(scene->analysis)->machine;
     scene->selected = rafter_scene_find_dot(scene, selected);
 
+    const RafterDot *focus = scene->selected ? scene->selected : rafter_scene_find_dot(scene, scene->spread);
     RafterRoofRequest request = {
+        .analysis = scene->analysis,
+        .settings = scene->settings,
         .dots = scene->dots,
-        .level = scene->level,
-        .threads = scene->selected ? selected->loop->threads : rafter_analysis_get_threads(scene->analysis),
-        .all = scene->settings->all_roofs,
-        .selected = scene->selected ? selected : NULL,
+        .levels = scene->levels,
+        .drawn_levels = scene->drawn_levels,
+        .threads = choose_threads(scene, scene->analysis, focus ? focus->verdict : NULL),
+        .selected = focus ? focus->verdict : NULL,
+        .selected_levels = levels_of_row(scene, focus),
     };
-    if (request.threads == 0)
-        request.threads = rafter_machine_most_threads(machine);
-
     g_clear_pointer(&scene->roofs, g_array_unref);
-    scene->roofs = rafter_shown_roofs_new(machine, &request, &scene->main_roof);
+    scene->roofs = rafter_shown_roofs_new(&request, &scene->main_roof);
     scene->threads = any_roof_knows_threads(scene->roofs) ? request.threads : 0;
+
+    g_array_set_size(scene->overlays, 0);
+    for (guint i = 0; scene->versions && i < scene->versions->len; i++) {
+        const RafterVersion *version = &g_array_index(scene->versions, RafterVersion, i);
+        if (version->snapshot->shows_roofs)
+            add_overlay(scene, version, request);
+    }
+    g_clear_pointer(&scene->rulers, g_array_unref);
+    scene->rulers = rafter_rulers_new(scene);
+}
+
+static gboolean is_plottable(const RafterScene *scene, const RafterVerdict *row)
+{
+    for (RafterLevel level = 0; level < RAFTER_N_ROW_LEVELS; level++) {
+        if (scene->levels & (1U << level) && rafter_row_has_dot(row, level))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static RafterCensus take_census(const RafterScene *scene)
+{
+    RafterCensus census = {0};
+    const RafterVerdict *heaviest = NULL;
+    for (guint rank = 0; rank < rafter_analysis_get_n_rows(scene->analysis); rank++) {
+        const RafterVerdict *row = rafter_analysis_get_row(scene->analysis, rank);
+        if (row->not_plotted && (!heaviest || row->time_share.value > heaviest->time_share.value))
+            heaviest = row;
+        if (!is_plottable(scene, row))
+            continue;
+        census.n_plottable++;
+        census.n_filtered += !rafter_settings_shows_row(scene->settings, row->loop);
+        census.plottable_share += row->time_share.value;
+        census.any_timed |= rafter_figure_is_known(row->time_share);
+    }
+    for (guint i = 0; i < scene->dots->len; i++) {
+        const RafterDot *dot = &g_array_index(scene->dots, RafterDot, i);
+        census.n_absurd += dot->absurd && !dot->secondary;
+    }
+    census.main_reason = heaviest ? heaviest->not_plotted : NULL;
+    return census;
+}
+
+/* Arrows at every level would bury the dots, so only a spread row has them. */
+static void make_legs(RafterScene *scene)
+{
+    g_array_set_size(scene->legs, 0);
+    if (scene->versions && scene->program)
+        rafter_trail_add_program(scene->legs, scene->versions, scene->program, scene->level);
+    for (guint i = 0; scene->versions && i < scene->dots->len; i++) {
+        const RafterDot *dot = &g_array_index(scene->dots, RafterDot, i);
+        if (!dot->secondary || dot->spread)
+            rafter_trail_add_dot(scene->legs, scene->versions, dot);
+    }
+
+    scene->any_faster = scene->any_slower = scene->any_noise = FALSE;
+    for (guint i = 0; i < scene->legs->len; i++) {
+        const RafterChange *change = &g_array_index(scene->legs, RafterLeg, i).change;
+        scene->any_faster |= change->significant && change->speedup.value > 1;
+        scene->any_slower |= change->significant && change->speedup.value <= 1;
+        scene->any_noise |= !change->significant;
+    }
 }
 
 static void survey_dots(RafterScene *scene)
@@ -69,6 +179,12 @@ static void make_dots(RafterScene *scene)
     scene->looks = rafter_looks_new(scene->analysis, scene->settings);
     scene->dots = rafter_dots_new(scene->analysis, &(RafterDotRequest){scene->settings, scene->looks, scene->levels,
                                                                        scene->level, scene->spread});
+    scene->drawn_levels = scene->levels | levels_of_row(scene, rafter_scene_find_dot(scene, scene->spread));
+    scene->census = take_census(scene);
+
+    const RafterVerdict *program = scene->settings->show_program ? rafter_analysis_get_program(scene->analysis) : NULL;
+    scene->program = program && rafter_row_has_dot(program, scene->level) ? program : NULL;
+    make_legs(scene);
 
     /* The legend follows the survey, and must not change with the selection. */
     choose_roofs(scene, NULL);
@@ -82,6 +198,8 @@ RafterScene *rafter_scene_new(const RafterAnalysis *analysis, const RafterSettin
     RafterScene *scene = g_new0(RafterScene, 1);
     scene->analysis = analysis;
     scene->selection = g_hash_table_new(NULL, NULL);
+    scene->legs = g_array_new(FALSE, FALSE, sizeof(RafterLeg));
+    scene->overlays = rafter_shown_roofs_new_empty();
     scene->usual_level = rafter_dots_choose_level(analysis);
     rafter_scene_set_settings(scene, settings);
     return scene;
@@ -89,6 +207,9 @@ RafterScene *rafter_scene_new(const RafterAnalysis *analysis, const RafterSettin
 
 void rafter_scene_free(RafterScene *scene)
 {
+    g_array_unref(scene->rulers);
+    g_array_unref(scene->overlays);
+    g_array_unref(scene->legs);
     g_array_unref(scene->roofs);
     g_array_unref(scene->dots);
     rafter_looks_free(scene->looks);
@@ -112,6 +233,8 @@ void rafter_scene_set_settings(RafterScene *scene, const RafterSettings *setting
 void rafter_scene_set_versions(RafterScene *scene, const GArray *versions)
 {
     scene->versions = versions && versions->len > 0 ? versions : NULL;
+    make_legs(scene);
+    choose_roofs(scene, scene->leader);
 }
 
 void rafter_scene_set_selection(RafterScene *scene, const GPtrArray *rows)
@@ -160,4 +283,31 @@ RafterPoint rafter_scene_ridge(const RafterScene *scene, const RafterShownRoof *
 gboolean rafter_scene_is_foreign(const RafterScene *scene, const RafterDot *dot)
 {
     return dot->threads > 0 && scene->threads > 0 && dot->threads != scene->threads;
+}
+
+const RafterShownRoof *rafter_scene_find_roof(const RafterScene *scene, const RafterRoof *roof)
+{
+    const GArray *const lists[] = {scene->roofs, scene->overlays};
+    for (guint list = 0; list < G_N_ELEMENTS(lists); list++) {
+        for (guint i = 0; i < lists[list]->len; i++) {
+            if (g_array_index(lists[list], RafterShownRoof, i).roof == roof)
+                return &g_array_index(lists[list], RafterShownRoof, i);
+        }
+    }
+    return NULL;
+}
+
+const RafterShownRoof *rafter_scene_find_namesake(const RafterScene *scene, const RafterRoof *roof)
+{
+    for (guint i = 0; i < scene->roofs->len; i++) {
+        const RafterShownRoof *shown = &g_array_index(scene->roofs, RafterShownRoof, i);
+        if (shown->roof->kind == roof->kind && g_strcmp0(shown->roof->name, roof->name) == 0)
+            return shown;
+    }
+    return NULL;
+}
+
+guint rafter_scene_age(const RafterScene *scene, const RafterVersion *version)
+{
+    return scene->versions->len - 1 - (guint)(version - (const RafterVersion *)scene->versions->data);
 }

@@ -2,7 +2,16 @@
 #pragma once
 
 #include "chart/shown-roofs.h"
-#include "model/study.h"
+#include "chart/trail.h"
+
+/* The rows that could have a dot at the levels in effect, and those that could not. */
+typedef struct {
+    guint n_plottable;
+    guint n_filtered, n_absurd; /* Of those. */
+    double plottable_share;     /* Of the time. */
+    gboolean any_timed;
+    const char *main_reason; /* Why the heaviest row that can never have a dot has none; or NULL. */
+} RafterCensus;
 
 typedef struct {
     const RafterAnalysis *analysis;
@@ -15,6 +24,9 @@ typedef struct {
     RafterLevel usual_level; /* The one to draw with unless the settings name any. */
     guint levels;            /* A bit for each level that dots are drawn with; never 0. */
     RafterLevel level;       /* The one of those that leads. */
+    guint drawn_levels;      /* The levels, and those of the spread row's dots. */
+    RafterCensus census;
+    const RafterVerdict *program; /* If it has a marker; else NULL. */
     RafterLooks *looks;
     GArray *dots;            /* RafterDot, heaviest first. */
     gboolean threads_differ; /* Some dots were run by other numbers of threads than the rest. */
@@ -22,11 +34,16 @@ typedef struct {
     gboolean any_above_roof, any_above_other_level;
     gboolean any_error_bar;
 
+    GArray *legs; /* RafterLeg: the whole program's, then in the order of the dots. */
+    gboolean any_faster, any_slower, any_noise;
+
     /* These follow the selection. */
     const RafterDot *selected;   /* Or NULL. */
     guint threads;               /* That the roofs are for; 0 if unknown. */
     GArray *roofs;               /* RafterShownRoof: memory, then compute, each highest first. */
     const RafterRoof *main_roof; /* The compute roof that ridges and zones refer to, or NULL. */
+    GArray *overlays;            /* RafterShownRoof: those of the versions' machines that differ from these. */
+    GArray *rulers;              /* RafterRuler, whether the settings hide them or not. */
 } RafterScene;
 
 /* The analysis must outlive the scene. Without settings, it has the default ones. */
@@ -52,3 +69,15 @@ RafterPoint rafter_scene_ridge(const RafterScene *scene, const RafterShownRoof *
 
 /* Whether the roofs shown are for another number of threads than ran this dot, and so do not bound it. */
 gboolean rafter_scene_is_foreign(const RafterScene *scene, const RafterDot *dot);
+
+/* Among the roofs and the overlays; or NULL. */
+const RafterShownRoof *rafter_scene_find_roof(const RafterScene *scene, const RafterRoof *roof);
+
+/* The profile's shown roof of the same kind and name, or NULL. */
+const RafterShownRoof *rafter_scene_find_namesake(const RafterScene *scene, const RafterRoof *roof);
+
+/* 0 for the newest of the scene's versions. */
+guint rafter_scene_age(const RafterScene *scene, const RafterVersion *version);
+
+/* The number of threads that a version's roofs are drawn for. */
+guint rafter_scene_threads_of(const RafterScene *scene, const RafterVersion *version);

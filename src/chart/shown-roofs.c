@@ -12,15 +12,28 @@
 
 typedef struct {
     const RafterRoof *roof;
+    const RafterRoofSetting *setting; /* Or NULL. */
+    gboolean suits_lens;
     double as_top, as_own; /* The shares of the plotted time whose top roof, and whose own lower roof, this is. */
     gboolean shown;
 } Candidate;
 
 static gboolean is_drawable(const RafterRoof *roof)
 {
-    if (roof->kind == RAFTER_ROOF_COMPUTE && rafter_precision_is_integer(roof->precision))
-        return FALSE;
     return rafter_figure_is_known(roof->value) && isfinite(roof->value.value) && roof->value.value > 0;
+}
+
+/* Whether it is for operations that the lens counts. A roof of unknown precision is taken for a floating-point one. */
+static gboolean suits_lens(const RafterRoof *roof, const RafterLens *lens)
+{
+    if (roof->kind == RAFTER_ROOF_MEMORY || lens->counting == RAFTER_COUNT_BOTH)
+        return TRUE;
+    return rafter_precision_is_integer(roof->precision) == (lens->counting == RAFTER_COUNT_INTEGER);
+}
+
+static gboolean is_asked_for(const RafterRoofSetting *setting)
+{
+    return setting && (setting->visibility == RAFTER_VISIBILITY_SHOWN || setting->emphasised);
 }
 
 static gboolean is_same_roof(const RafterRoof *roof, const RafterRoof *other)
@@ -61,16 +74,18 @@ static int by_kind_and_height(gconstpointer a, gconstpointer b)
     return (first->value.value < second->value.value) - (first->value.value > second->value.value);
 }
 
-static GArray *candidates_new(const GPtrArray *roofs, const GArray *dots)
+static GArray *candidates_new(const GPtrArray *roofs, const RafterRoofRequest *request)
 {
     GArray *candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
     for (guint i = 0; i < roofs->len; i++) {
-        Candidate candidate = {.roof = g_ptr_array_index(roofs, i)};
-        if (is_drawable(candidate.roof))
+        const RafterRoof *roof = g_ptr_array_index(roofs, i);
+        Candidate candidate = {roof, rafter_settings_find_roof(request->settings, roof->name),
+                               suits_lens(roof, rafter_analysis_get_lens(request->analysis))};
+        if (is_drawable(roof) && (candidate.suits_lens || is_asked_for(candidate.setting)))
             g_array_append_val(candidates, candidate);
     }
     g_array_sort(candidates, by_kind_and_height);
-    weigh(candidates, dots);
+    weigh(candidates, request->dots);
     return candidates;
 }
 
@@ -96,7 +111,8 @@ static const RafterRoof *show_highest(GArray *candidates, RafterPrecision precis
 {
     for (guint i = 0; i < candidates->len; i++) {
         Candidate *candidate = &g_array_index(candidates, Candidate, i);
-        if (candidate->roof->kind == RAFTER_ROOF_COMPUTE && rafter_roof_is_matrix(candidate->roof) == matrix &&
+        if (candidate->suits_lens && candidate->roof->kind == RAFTER_ROOF_COMPUTE &&
+            rafter_roof_is_matrix(candidate->roof) == matrix &&
             (precision == RAFTER_PRECISION_UNKNOWN || candidate->roof->precision == precision)) {
             candidate->shown = TRUE;
             return candidate->roof;
@@ -137,8 +153,20 @@ static void show_roof_above(GArray *candidates, const RafterDot *dot)
 }
 
 /* Where no dot says which matter. Returns the main roof. */
-static const RafterRoof *show_usual_roofs(GArray *candidates)
+static const RafterRoof *show_usual_roofs(GArray *candidates, const RafterLens *lens)
 {
+    if (lens->precision != RAFTER_PRECISION_UNKNOWN) {
+        const RafterRoof *matrix = show_highest(candidates, lens->precision, TRUE);
+        const RafterRoof *plain = show_highest(candidates, lens->precision, FALSE);
+        return plain ? plain : matrix;
+    }
+    if (lens->counting != RAFTER_COUNT_FLOAT) {
+        const RafterRoof *int32 = show_highest(candidates, RAFTER_PRECISION_INT32, FALSE);
+        const RafterRoof *int64 = show_highest(candidates, RAFTER_PRECISION_INT64, FALSE);
+        if (lens->counting == RAFTER_COUNT_INTEGER && (int32 || int64))
+            return int32 ? int32 : int64;
+    }
+
     const RafterRoof *matrix = show_highest(candidates, RAFTER_PRECISION_FP16, TRUE);
     if (!matrix)
         matrix = show_highest(candidates, RAFTER_PRECISION_UNKNOWN, TRUE);
@@ -152,35 +180,104 @@ static const RafterRoof *show_usual_roofs(GArray *candidates)
 }
 
 /* Returns the main roof. */
-static const RafterRoof *show_compute_roofs(GArray *candidates, const GArray *dots)
+static const RafterRoof *show_compute_roofs(GArray *candidates, const RafterRoofRequest *request)
 {
+    const GArray *dots = request->dots;
     const Candidate *heaviest = show_heaviest(candidates, TRUE, 0);
-    const RafterRoof *main_roof = heaviest ? heaviest->roof : show_usual_roofs(candidates);
+    const RafterRoof *main_roof =
+        heaviest ? heaviest->roof : show_usual_roofs(candidates, rafter_analysis_get_lens(request->analysis));
     for (guint i = 1; i < MOST_TOP_ROOFS; i++)
         show_heaviest(candidates, TRUE, LEAST_RELEVANT_SHARE);
     show_heaviest(candidates, FALSE, LEAST_RELEVANT_SHARE);
     show_all_if_few(candidates);
-    for (guint i = 0; i < dots->len && g_array_index(dots, RafterDot, i).hot; i++)
-        show_roof_above(candidates, &g_array_index(dots, RafterDot, i));
+    for (guint i = 0; i < dots->len; i++) {
+        if (g_array_index(dots, RafterDot, i).hot)
+            show_roof_above(candidates, &g_array_index(dots, RafterDot, i));
+    }
     return main_roof;
 }
 
-/* Only L1 bytes give the cache-aware roofline, in which the roof of every level of the hierarchy means something. */
+/* Only L1 bytes alone give the cache-aware roofline, in which the roof of every level of the hierarchy means something.
+ */
 static gboolean is_on_axis(RafterLevel level, const RafterRoofRequest *request)
 {
-    return request->dots->len == 0 || level == request->level ||
-           (request->level == RAFTER_LEVEL_L1 && level <= RAFTER_LEVEL_DRAM);
+    guint chosen = request->settings->levels;
+    if (request->dots->len == 0 && chosen == 0)
+        return TRUE;
+    return (request->drawn_levels & (1U << level)) != 0 ||
+           (request->levels == 1U << RAFTER_LEVEL_L1 && level <= RAFTER_LEVEL_DRAM);
 }
 
-/* The roofs straight above the dot: that of the level it is drawn with, and those of its arithmetic. */
+/* The roofs straight above the row: those of the levels it is drawn with, and those of its arithmetic. */
 static gboolean belongs_to_selection(const RafterRoof *roof, const RafterRoofRequest *request)
 {
     const RafterVerdict *selected = request->selected;
     if (!selected)
         return FALSE;
     if (roof->kind == RAFTER_ROOF_MEMORY)
-        return roof->level == request->level || g_strcmp0(selected->limit, rafter_level_name(roof->level)) == 0;
+        return (request->selected_levels & (1U << roof->level)) != 0 ||
+               g_strcmp0(selected->limit, rafter_level_name(roof->level)) == 0;
     return is_same_roof(roof, selected->top_roof) || is_same_roof(roof, selected->own_roof);
+}
+
+static RafterBasis basis_of(const RafterRoof *roof, const RafterMachine *machine)
+{
+    gboolean fewer = FALSE, more = FALSE;
+    if (roof->set_by_user)
+        return RAFTER_BASIS_USER;
+    if (roof->value.origin != RAFTER_ORIGIN_ESTIMATED)
+        return RAFTER_BASIS_GIVEN;
+    for (guint i = 0; i < machine->roofs->len; i++) {
+        const RafterRoof *known = g_ptr_array_index(machine->roofs, i);
+        if (!is_same_roof(known, roof))
+            continue;
+        if ((known->threads == 0 || known->threads == roof->threads) && known->value.origin == RAFTER_ORIGIN_ESTIMATED)
+            return RAFTER_BASIS_GIVEN;
+        fewer |= known->threads < roof->threads;
+        more |= known->threads > roof->threads;
+    }
+    return fewer && more ? RAFTER_BASIS_INTERPOLATED : RAFTER_BASIS_EXTRAPOLATED;
+}
+
+static gboolean is_shown(const Candidate *candidate, gboolean matters, const RafterRoofRequest *request)
+{
+    const RafterRoofSetting *setting = candidate->setting;
+    if (setting && setting->visibility == RAFTER_VISIBILITY_HIDDEN)
+        return FALSE;
+    return matters || candidate->shown || request->settings->all_roofs || is_asked_for(setting) ||
+           (setting && setting->added);
+}
+
+/* A memory roof rises to the highest compute roof, and a compute roof begins at the fastest memory roof. */
+static void find_ends(GArray *roofs)
+{
+    double highest[] = {[RAFTER_ROOF_COMPUTE] = INFINITY, [RAFTER_ROOF_MEMORY] = INFINITY};
+    for (guint i = roofs->len; i > 0; i--) {
+        const RafterShownRoof *shown = &g_array_index(roofs, RafterShownRoof, i - 1);
+        highest[shown->roof->kind] = shown->decades;
+    }
+    for (guint i = 0; i < roofs->len; i++) {
+        RafterShownRoof *shown = &g_array_index(roofs, RafterShownRoof, i);
+        shown->end = shown->roof->kind == RAFTER_ROOF_MEMORY ? highest[RAFTER_ROOF_COMPUTE] - shown->decades
+                                                             : shown->decades - highest[RAFTER_ROOF_MEMORY];
+    }
+}
+
+/* If the wanted one is hidden, the highest of its class that is not stands in, or else the highest of all. */
+static const RafterRoof *find_main_roof(const GArray *roofs, const RafterRoof *wanted, const RafterLens *lens)
+{
+    const RafterRoof *alike = NULL, *any = NULL;
+    for (guint i = roofs->len; i > 0; i--) {
+        const RafterRoof *roof = g_array_index(roofs, RafterShownRoof, i - 1).roof;
+        if (roof->kind != RAFTER_ROOF_COMPUTE || !suits_lens(roof, lens))
+            continue;
+        if (is_same_roof(roof, wanted))
+            return roof;
+        if (wanted && rafter_roof_get_class(roof) == rafter_roof_get_class(wanted))
+            alike = roof;
+        any = roof;
+    }
+    return alike ? alike : any;
 }
 
 static void shown_roof_clear(gpointer data)
@@ -188,33 +285,42 @@ static void shown_roof_clear(gpointer data)
     rafter_roof_free(((RafterShownRoof *)data)->roof);
 }
 
-GArray *rafter_shown_roofs_new(const RafterMachine *machine, const RafterRoofRequest *request,
-                               const RafterRoof **main_roof)
+GArray *rafter_shown_roofs_new_empty(void)
 {
-    g_autoptr(GPtrArray) all = rafter_machine_roofs_for_threads(machine, request->threads);
-    g_autoptr(GArray) candidates = candidates_new(all, request->dots);
-    const RafterRoof *main_candidate = show_compute_roofs(candidates, request->dots);
-    if (request->selected && request->selected->top_roof && is_drawable(request->selected->top_roof))
-        main_candidate = request->selected->top_roof;
-
     GArray *roofs = g_array_new(FALSE, FALSE, sizeof(RafterShownRoof));
     g_array_set_clear_func(roofs, shown_roof_clear);
+    return roofs;
+}
+
+GArray *rafter_shown_roofs_new(const RafterRoofRequest *request, const RafterRoof **main_roof)
+{
+    const RafterMachine *machine = rafter_analysis_get_machine(request->analysis);
+    g_autoptr(GPtrArray) all = rafter_machine_roofs_for_threads(machine, request->threads);
+    g_autoptr(GArray) candidates = candidates_new(all, request);
+    const RafterRoof *wanted = show_compute_roofs(candidates, request);
+    if (request->selected && request->selected->top_roof && is_drawable(request->selected->top_roof))
+        wanted = request->selected->top_roof;
+
+    GArray *roofs = rafter_shown_roofs_new_empty();
     guint seen[RAFTER_N_LEVELS] = {0};
-    *main_roof = NULL;
     for (guint i = 0; i < candidates->len; i++) {
         const Candidate *candidate = &g_array_index(candidates, Candidate, i);
         const RafterRoof *roof = candidate->roof;
         gboolean memory = roof->kind == RAFTER_ROOF_MEMORY;
         gboolean leads = !memory || seen[roof->level]++ < (roof->level == RAFTER_LEVEL_OTHER ? MOST_OTHER_LEVELS : 1);
-        gboolean emphasised = leads && belongs_to_selection(roof, request);
-        gboolean on_axis = leads && memory && is_on_axis(roof->level, request);
-        if (!request->all && !candidate->shown && !emphasised && !on_axis)
+        gboolean own = leads && belongs_to_selection(roof, request);
+        if (!is_shown(candidate, own || (leads && memory && is_on_axis(roof->level, request)), request))
             continue;
 
-        RafterShownRoof shown = {rafter_roof_copy(roof), log10(roof->value.value), emphasised};
+        RafterShownRoof shown = {
+            .roof = rafter_roof_copy(roof),
+            .decades = log10(roof->value.value),
+            .emphasised = own || (candidate->setting && candidate->setting->emphasised),
+            .basis = basis_of(roof, machine),
+        };
         g_array_append_val(roofs, shown);
-        if (is_same_roof(roof, main_candidate))
-            *main_roof = shown.roof;
     }
+    find_ends(roofs);
+    *main_roof = find_main_roof(roofs, wanted, rafter_analysis_get_lens(request->analysis));
     return roofs;
 }

@@ -1,0 +1,126 @@
+/* The caption's note: what the chart lacks, and which choices of the user's change its meaning. */
+#include "chart/describe.h"
+#include "model/text.h"
+
+#include <glib/gi18n-lib.h>
+
+/* Time without a dot is worth a note from this share on. */
+#define LEAST_NOTED_SHARE 0.10
+
+static gboolean hides_roofs(const RafterSettings *settings)
+{
+    for (guint i = 0; i < settings->roofs->len; i++) {
+        if (((const RafterRoofSetting *)settings->roofs->pdata[i])->visibility == RAFTER_VISIBILITY_HIDDEN)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static const char *missing_compute_roof(const RafterScene *scene)
+{
+    const RafterLens *lens = rafter_analysis_get_lens(scene->analysis);
+    if (hides_roofs(scene->settings))
+        return _("No compute roof is shown.");
+    if (lens->precision != RAFTER_PRECISION_UNKNOWN)
+        return _("There is no roof for this precision.");
+    return lens->counting == RAFTER_COUNT_INTEGER ? _("There is no integer roof.")
+                                                  : _("There is no floating-point roof.");
+}
+
+static const char *missing_memory_roof(const RafterScene *scene)
+{
+    if (hides_roofs(scene->settings))
+        return _("No memory roof is shown.");
+    return scene->dots->len > 0 ? _("There is no memory roof for these bytes.") : _("There is no memory roof.");
+}
+
+static char *missing_roofs(const RafterScene *scene)
+{
+    const RafterProfile *profile = rafter_analysis_get_profile(scene->analysis);
+    if (rafter_analysis_get_machine(scene->analysis)->roofs->len == 0) {
+        gboolean has_other_advice = rafter_profile_has_kernels(profile) ||
+                                    rafter_warnings_find(profile->warnings, RAFTER_WARNING_MISSING_ROOFS);
+        return g_strdup(has_other_advice
+                            ? _("No roofs: open it together with a file that has those of its machine.")
+                            : _("No roofs: measure them with “rafter probe” and add them with --machine."));
+    }
+
+    const char *compute = rafter_scene_highest(scene, RAFTER_ROOF_COMPUTE) ? NULL : missing_compute_roof(scene);
+    const char *memory = rafter_scene_highest(scene, RAFTER_ROOF_MEMORY) ? NULL : missing_memory_roof(scene);
+    if (compute && memory)
+        return g_strjoin(" ", compute, memory, NULL);
+    return g_strdup(compute ? compute : memory);
+}
+
+static char *missing_dots(const RafterScene *scene)
+{
+    const RafterCensus *census = &scene->census;
+    guint rows = rafter_analysis_get_n_rows(scene->analysis);
+    if (rows == 0) {
+        gboolean recorded = rafter_analysis_get_profile(scene->analysis)->run != NULL;
+        return g_strdup(recorded ? _("The recording has no loops.")
+                                 : _("The machine alone, without a program’s loops."));
+    }
+    if (census->n_plottable == 0)
+        /* Translators: %s is a reason, such as "Its operations were not counted." */
+        return g_strdup_printf(_("The program has no dots. %s"),
+                               census->main_reason ? _(census->main_reason) : _("It has no bytes at this level."));
+
+    guint others = rows - census->n_plottable;
+    if (others == 0)
+        return NULL;
+
+    /* Totals hold one another, so their shares cannot be added. */
+    if (!census->any_timed || rafter_analysis_get_lens(scene->analysis)->totals)
+        return g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%u row has no dot.", "%u rows have no dot.", others),
+                               others);
+    if (1 - census->plottable_share < LEAST_NOTED_SHARE)
+        return NULL;
+    g_autofree char *share = rafter_text_percent(rafter_figure_measured(1 - census->plottable_share));
+    return g_strdup_printf(_("Code without a dot takes %s of the time."), share);
+}
+
+static char *absurd_dots(const RafterScene *scene)
+{
+    guint count = scene->census.n_absurd;
+    if (count == 0)
+        return NULL;
+    return g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%u dot has figures that no machine gives.",
+                                       "%u dots have figures that no machine gives.", count),
+                           count);
+}
+
+static char *filters(const RafterScene *scene)
+{
+    const RafterCensus *census = &scene->census;
+    if (census->n_filtered == 0)
+        return NULL;
+    return g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "Filtered: %u of %u dot shown.",
+                                       "Filtered: %u of %u dots shown.", census->n_plottable),
+                           census->n_plottable - census->n_filtered, census->n_plottable);
+}
+
+static char *totals(const RafterScene *scene)
+{
+    return rafter_analysis_get_lens(scene->analysis)->totals ? g_strdup(_("Totals, with inner loops and callees."))
+                                                             : NULL;
+}
+
+static char *missing_program(const RafterScene *scene)
+{
+    gboolean missed = scene->settings->show_program && !scene->program && scene->dots->len > 0;
+    return missed ? g_strdup(_("The whole program has no marker: its sums are unknown at this level.")) : NULL;
+}
+
+char *rafter_describe_gaps(const RafterScene *scene)
+{
+    char *sentences[] = {filters(scene),      totals(scene),      missing_roofs(scene),
+                         missing_dots(scene), absurd_dots(scene), missing_program(scene)};
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < G_N_ELEMENTS(sentences); i++) {
+        if (sentences[i])
+            g_string_append_printf(text, "%s%s", text->len > 0 ? " " : "", sentences[i]);
+        g_free(sentences[i]);
+    }
+    return g_string_free(text, text->len == 0);
+}

@@ -1,0 +1,154 @@
+/* The tooltips of roofs, ridges and rulers. */
+#include "chart/describe.h"
+#include "chart/explain.h"
+#include "model/text.h"
+
+#include <glib/gi18n-lib.h>
+
+static const char *meaning_of_roof(const RafterScene *scene, const RafterRoof *roof)
+{
+    if (roof->kind == RAFTER_ROOF_COMPUTE)
+        return _("The fastest that this machine does such arithmetic, when no data has to move.");
+    if (scene->drawn_levels & (1U << roof->level) || scene->dots->len == 0)
+        return _("The fastest that this level delivers data. No dot drawn with its bytes can lie above it.");
+    return _("Limits a loop whose data all comes from this level. One that reuses data in a faster cache may lie "
+             "above it.");
+}
+
+static const char *basis_of_roof(const RafterShownRoof *shown)
+{
+    switch (shown->basis) {
+    case RAFTER_BASIS_USER:
+        return _("Your own value, not a measurement.");
+    case RAFTER_BASIS_INTERPOLATED:
+        return _("Not measured with this many threads: it is the most that the counts on either side allow.");
+    case RAFTER_BASIS_EXTRAPOLATED:
+        return _("Not measured with this many threads: it is the most that the nearest count allows.");
+    default:
+        break;
+    }
+    if (shown->roof->value.origin == RAFTER_ORIGIN_ESTIMATED)
+        return _("An estimate, not a measurement.");
+    return shown->roof->value.origin == RAFTER_ORIGIN_DECLARED ? _("A nominal value, not a measurement.") : NULL;
+}
+
+static char *roof_value(const RafterScene *scene, const RafterRoof *roof)
+{
+    g_autofree char *unit = rafter_describe_roof_unit(scene, roof);
+    return rafter_explain_figure(roof->value, unit);
+}
+
+static void add_overlay_facts(RafterExplanation *explanation, const RafterScene *scene, const RafterShownRoof *shown)
+{
+    const char *machine = rafter_analysis_get_machine(shown->version->analysis)->name;
+    rafter_explain_fact(explanation, _("Version"), rafter_describe_version(shown->version));
+    if (machine)
+        rafter_explain_fact(explanation, _("Machine"), rafter_text_printable(machine));
+
+    const RafterShownRoof *present = rafter_scene_find_namesake(scene, shown->roof);
+    if (present) {
+        g_autofree char *value = roof_value(scene, present->roof);
+        g_autofree char *factor =
+            rafter_describe_factor(rafter_figure_divide(present->roof->value, shown->roof->value));
+        rafter_explain_fact(explanation, _("Present roof"), g_strdup_printf("%s (%s)", value, factor));
+    }
+    rafter_explain_remark(explanation, _("A roof of that version’s machine. It bounds its ghosts, not the dots."));
+}
+
+/* The value that the user's has replaced. */
+static void add_machine_value(RafterExplanation *explanation, const RafterScene *scene, const RafterRoof *roof)
+{
+    g_autoptr(RafterMachine) machine = rafter_machine_copy(rafter_analysis_get_profile(scene->analysis)->machine);
+    machine->one_socket = rafter_analysis_get_machine(scene->analysis)->one_socket;
+    g_autoptr(GPtrArray) roofs = rafter_machine_roofs_for_threads(machine, scene->threads);
+    for (guint i = 0; i < roofs->len; i++) {
+        const RafterRoof *original = g_ptr_array_index(roofs, i);
+        if (g_strcmp0(original->name, roof->name) == 0)
+            rafter_explain_fact(explanation, _("The machine’s value"), roof_value(scene, original));
+    }
+}
+
+void rafter_explain_roof(RafterExplanation *explanation, const RafterScene *scene, const RafterHit *hit)
+{
+    const RafterRoof *roof = hit->roof;
+    const RafterShownRoof *shown = rafter_scene_find_roof(scene, roof);
+    gboolean memory = roof->kind == RAFTER_ROOF_MEMORY;
+    const char *name = rafter_settings_roof_name(scene->settings, roof);
+    g_return_if_fail(shown);
+
+    explanation->title = rafter_text_printable(name);
+    explanation->subtitle = g_strdup(memory ? _("Memory roof") : _("Compute roof"));
+    rafter_explain_fact(explanation, memory ? _("Bandwidth") : _("Peak"), roof_value(scene, roof));
+    if (shown->basis == RAFTER_BASIS_USER && !shown->version)
+        add_machine_value(explanation, scene, roof);
+    if (g_strcmp0(name, roof->name) != 0)
+        rafter_explain_fact(explanation, _("Original name"), rafter_text_printable(roof->name));
+    if (roof->threads > 0)
+        rafter_explain_fact(explanation, _("Threads"), g_strdup_printf("%u", roof->threads));
+    if (roof->packages > 0)
+        rafter_explain_fact(explanation, _("Sockets"), g_strdup_printf("%u", roof->packages));
+    if (!memory && roof->lanes > 0)
+        rafter_explain_fact(explanation, _("Vector lanes"), g_strdup_printf("%u", roof->lanes));
+
+    if (shown->version)
+        add_overlay_facts(explanation, scene, shown);
+    else
+        rafter_explain_remark(explanation, "%s", meaning_of_roof(scene, roof));
+    if (basis_of_roof(shown))
+        rafter_explain_remark(explanation, "%s", basis_of_roof(shown));
+    if (roof->omits_write_allocate)
+        rafter_explain_remark(explanation, _("Leaves out write-allocate traffic."));
+}
+
+void rafter_explain_ridge(RafterExplanation *explanation, const RafterScene *scene, const RafterHit *hit)
+{
+    const RafterRoof *memory = hit->roof, *compute = scene->main_roof;
+    g_autofree char *memory_name = rafter_describe_roof_name(scene, memory);
+    g_autofree char *compute_name = rafter_describe_roof_name(scene, compute);
+    /* Translators: %s is a memory level, such as L1 or DRAM. */
+    explanation->title = g_strdup_printf(_("%s ridge"), memory_name);
+    rafter_explain_fact(explanation, _("Intensity"),
+                        rafter_explain_intensity(scene, rafter_figure_divide(compute->value, memory->value)));
+    rafter_explain_fact(explanation, memory_name, roof_value(scene, memory));
+    rafter_explain_fact(explanation, compute_name, roof_value(scene, compute));
+    rafter_explain_remark(explanation, _("A loop whose data comes from this level needs at least this many operations "
+                                         "a byte to reach the compute roof."));
+}
+
+static const RafterRuler *find_ruler(const RafterScene *scene, const RafterHit *hit)
+{
+    for (guint i = 0; i < scene->rulers->len; i++) {
+        const RafterRuler *ruler = &g_array_index(scene->rulers, RafterRuler, i);
+        if (ruler->dot->verdict == hit->verdict && ruler->dot->level == hit->level && ruler->shown->roof == hit->roof)
+            return ruler;
+    }
+    return NULL;
+}
+
+void rafter_explain_ruler(RafterExplanation *explanation, const RafterScene *scene, const RafterHit *hit)
+{
+    const RafterRuler *ruler = find_ruler(scene, hit);
+    const RafterVerdict *row = hit->verdict;
+    g_return_if_fail(ruler);
+
+    RafterFigure speedup = rafter_ruler_figure(ruler), allowed;
+    RafterFigure rate = {.value = row->flops_per_second.value * speedup.value, .origin = speedup.origin};
+    g_autofree char *unit = rafter_describe_rate_unit(scene);
+    rafter_explain_name(explanation, scene, row);
+    explanation->subtitle = g_strdup(ruler->top ? _("To the top roof") : _("To the nearest roof"));
+    rafter_explain_fact(explanation, _("Roof"), rafter_describe_roof_name(scene, hit->roof));
+    rafter_explain_fact(explanation, _("Performance"), rafter_text_figure(row->flops_per_second, unit));
+    rafter_explain_fact(explanation, _("At the roof"), rafter_text_figure(rate, unit));
+    rafter_explain_fact(explanation, _("Speed-up"), rafter_describe_factor(speedup));
+    rafter_explain_remark(explanation,
+                          _("How much faster it would run on this roof, with the same operations and bytes."));
+    if (!rafter_ruler_is_cut_short(ruler, &allowed))
+        return;
+
+    g_autofree char *factor = rafter_describe_factor(allowed);
+    g_autofree char *roof = rafter_describe_roof_name(scene, row->binding_roof);
+    /* Translators: a roof's name, and a factor such as "3.20×". */
+    g_ptr_array_add(
+        explanation->warnings,
+        g_strdup_printf(_("With all its traffic and precisions counted, %s allows only %s."), roof, factor));
+}

@@ -1,0 +1,179 @@
+/* The tooltips of dots, edge markers and the whole program's marker. */
+#include "chart/describe.h"
+#include "chart/explain.h"
+#include "model/row-text.h"
+#include "model/text.h"
+
+#include <glib/gi18n-lib.h>
+
+#define MOST_TITLE_CHARACTERS 90
+
+/* From this part of its roof on, tuning has little left to gain. */
+#define NEAR_ROOF 0.8
+
+void rafter_explain_name(RafterExplanation *explanation, const RafterScene *scene, const RafterVerdict *row)
+{
+    if (!row) {
+        explanation->title = g_strdup(_("Whole program"));
+        return;
+    }
+    const RafterRowSetting *setting = rafter_settings_find_row(scene->settings, row->loop);
+    g_autofree char *name = rafter_text_printable(rafter_settings_row_name(scene->settings, row->loop));
+
+    /* What a user has put in brackets is no parameter list. */
+    explanation->title = setting && setting->label ? rafter_text_ellipsize(name, MOST_TITLE_CHARACTERS)
+                                                   : rafter_text_short_name(name, MOST_TITLE_CHARACTERS);
+}
+
+void rafter_explain_place(RafterExplanation *explanation, const RafterScene *scene, const RafterVerdict *row,
+                          RafterLevel level)
+{
+    g_autofree char *seconds = rafter_text_figure(row->counts->seconds, _("s"));
+    g_autofree char *share = rafter_text_percent(row->time_share);
+    g_autofree char *unit = rafter_describe_rate_unit(scene);
+    /* Translators: %s is a memory level, such as L1 or DRAM. */
+    g_autofree char *intensity = g_strdup_printf(_("Intensity at %s"), rafter_level_name(level));
+    gboolean totals = rafter_analysis_get_lens(scene->analysis)->totals;
+    if (rafter_figure_is_known(row->counts->seconds))
+        rafter_explain_fact(explanation, totals ? _("Total time") : _("Time"),
+                            g_strdup_printf("%s (%s)", seconds, share));
+    rafter_explain_fact(explanation, _("Performance"), rafter_explain_figure(row->flops_per_second, unit));
+    rafter_explain_fact(explanation, intensity, rafter_explain_intensity(scene, row->intensity[level]));
+
+    RafterFigure bandwidth = rafter_figure_divide(row->counts->bytes[level], row->counts->seconds);
+    /* Translators: %s is a memory level, such as L1 or DRAM. */
+    g_autofree char *traffic = g_strdup_printf(_("Traffic at %s"), rafter_level_name(level));
+    if (rafter_figure_is_known(bandwidth))
+        rafter_explain_fact(explanation, traffic, rafter_text_figure(bandwidth, _("B/s")));
+}
+
+static void add_loop_facts(RafterExplanation *explanation, const RafterVerdict *verdict)
+{
+    const RafterLoop *loop = verdict->loop;
+    char *precision = rafter_row_text_main_precision(loop);
+    if (precision)
+        rafter_explain_fact(explanation, _("Main precision"), precision);
+    if (rafter_figure_is_known(loop->calls))
+        rafter_explain_fact(explanation, loop->kind == RAFTER_LOOP_KIND_KERNEL ? _("Launches") : _("Calls"),
+                            rafter_row_text_calls(loop->calls));
+    if (loop->threads > 0)
+        rafter_explain_fact(explanation, _("Threads"), g_strdup_printf("%u", loop->threads));
+    if (rafter_figure_is_known(verdict->trip_count))
+        rafter_explain_fact(explanation, _("Trips for each entry"), rafter_text_bare_figure(verdict->trip_count));
+}
+
+static void add_verdict_facts(RafterExplanation *explanation, const RafterVerdict *verdict)
+{
+    if (verdict->bound != RAFTER_BOUND_UNKNOWN)
+        rafter_explain_fact(explanation, _("Bound"), rafter_describe_bound(verdict));
+    if (rafter_figure_is_known(verdict->roof_fraction))
+        rafter_explain_fact(explanation, _("Of its roof"), rafter_text_percent(verdict->roof_fraction));
+    if (rafter_figure_is_known(verdict->seconds_saved))
+        rafter_explain_fact(explanation, _("Most to gain"), rafter_text_figure(verdict->seconds_saved, _("s")));
+}
+
+static void add_changes(RafterExplanation *explanation, const RafterScene *scene, const RafterVerdict *row)
+{
+    for (guint i = 0; scene->versions && i < scene->versions->len; i++) {
+        const RafterVersion *version = &g_array_index(scene->versions, RafterVersion, i);
+        const RafterChange *change =
+            row ? rafter_comparison_find(version->comparison, row) : rafter_comparison_get_total(version->comparison);
+        if (!change || rafter_analysis_get_n_rows(version->analysis) == 0)
+            continue;
+        g_autofree char *name = rafter_describe_version(version);
+        /* Translators: %s is the name of an earlier version of the program. */
+        g_autofree char *since = g_strdup_printf(_("Since “%s”"), name);
+        rafter_explain_fact(explanation, since, rafter_change_describe(change));
+    }
+}
+
+static void add_meaning(RafterExplanation *explanation, const RafterScene *scene, const RafterVerdict *verdict)
+{
+    RafterFigure speedup = rafter_figure_divide(rafter_figure_measured(1), verdict->roof_fraction);
+    if (verdict->above_roof || !verdict->binding_roof || !rafter_figure_is_known(speedup))
+        return;
+
+    g_autofree char *roof = rafter_describe_roof_name(scene, verdict->binding_roof);
+    g_autofree char *factor = rafter_describe_factor(speedup);
+    if (verdict->roof_fraction.value < NEAR_ROOF)
+        /* Translators: a roof's name, and a factor such as "3.20×". */
+        rafter_explain_remark(explanation, _("At its roof, %s, it would run %s as fast."), roof, factor);
+    else if (verdict->binding_roof->kind == RAFTER_ROOF_MEMORY)
+        rafter_explain_remark(explanation, _("It runs near its roof, %s: to gain much, it must move fewer bytes."),
+                              roof);
+    else
+        rafter_explain_remark(explanation, _("It runs near its roof, %s: to gain much, it must do less arithmetic."),
+                              roof);
+}
+
+static void add_doubts(RafterExplanation *explanation, const RafterVerdict *verdict)
+{
+    if (verdict->bound == RAFTER_BOUND_MIXED)
+        rafter_explain_remark(explanation,
+                              _("A slower memory level could be its limit; its bytes or its roof there are unknown."));
+    if (verdict->bound_unknown)
+        rafter_explain_remark(explanation, "%s", _(verdict->bound_unknown));
+    if (verdict->few_samples)
+        rafter_explain_remark(explanation, _("Its time rests on few samples, and is uncertain."));
+    if (verdict->above_roof)
+        g_ptr_array_add(explanation->warnings, rafter_row_text_above_roof(verdict));
+
+    const GPtrArray *warnings = verdict->loop->warnings;
+    for (guint i = 0; warnings && i < warnings->len; i++) {
+        g_autofree char *warning = rafter_warning_describe(g_ptr_array_index(warnings, i));
+        g_ptr_array_add(explanation->warnings, rafter_text_printable(warning));
+    }
+}
+
+/* A renamed row's own name, or else its module. */
+static char *subtitle_of(const RafterScene *scene, const RafterLoop *loop)
+{
+    const RafterRowSetting *setting = rafter_settings_find_row(scene->settings, loop);
+    if (!setting || !setting->label)
+        return loop->module ? rafter_text_printable(loop->module) : NULL;
+    g_autofree char *name = rafter_text_printable(loop->name);
+    return rafter_text_short_name(name, MOST_TITLE_CHARACTERS);
+}
+
+void rafter_explain_dot(RafterExplanation *explanation, const RafterScene *scene, const RafterHit *hit)
+{
+    const RafterVerdict *verdict = hit->verdict;
+    rafter_explain_name(explanation, scene, verdict);
+    explanation->subtitle = subtitle_of(scene, verdict->loop);
+    rafter_explain_place(explanation, scene, verdict,
+                         rafter_row_has_dot(verdict, hit->level) ? hit->level : scene->level);
+    add_loop_facts(explanation, verdict);
+    add_verdict_facts(explanation, verdict);
+    add_changes(explanation, scene, verdict);
+
+    if (hit->kind == RAFTER_HIT_EDGE_MARKER && hit->count > 1)
+        rafter_explain_remark(explanation,
+                              g_dngettext(GETTEXT_PACKAGE, "Out of view, with %u lighter dot. Click to see it.",
+                                          "Out of view, with %u lighter dots. Click to see it.", hit->count - 1),
+                              hit->count - 1);
+    else if (hit->kind == RAFTER_HIT_EDGE_MARKER)
+        rafter_explain_remark(explanation, _("Out of view. Click to see it."));
+    add_meaning(explanation, scene, verdict);
+    add_doubts(explanation, verdict);
+
+    const RafterDot *dot = rafter_scene_find_dot(scene, verdict);
+    if (dot && rafter_scene_is_foreign(scene, dot))
+        rafter_explain_remark(explanation, "%s",
+                              scene->settings->threads > 0
+                                  ? _("The roofs shown are for another number of threads. These figures use its own.")
+                                  : _("The roofs shown are for another number of threads. Click to see its own."));
+}
+
+void rafter_explain_program(RafterExplanation *explanation, const RafterScene *scene, const RafterHit *hit)
+{
+    rafter_explain_name(explanation, scene, NULL);
+    explanation->subtitle = rafter_describe_program(scene);
+    rafter_explain_place(explanation, scene, scene->program, hit->level);
+    add_verdict_facts(explanation, scene->program);
+    add_changes(explanation, scene, NULL);
+    rafter_explain_remark(explanation,
+                          _("All operations over all the time and bytes, so code without a dot pulls it down too."));
+    if (rafter_settings_has_filters(scene->settings))
+        rafter_explain_remark(explanation, _("It includes the rows that are filtered out."));
+    add_doubts(explanation, scene->program);
+}

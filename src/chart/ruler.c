@@ -1,0 +1,108 @@
+#include "chart/ruler.h"
+
+#include <math.h>
+
+/* In decades. A dot within 1 % of a roof is on it. */
+#define LEAST_DISTANCE 0.0043
+#define ROUNDING 1e-9
+
+/* A verdict that allows less than this part of a ruler's speed-up contradicts it. */
+#define AGREEMENT 0.9
+
+static double height_above(const RafterShownRoof *shown, const RafterDot *dot)
+{
+    return shown->decades + (shown->roof->kind == RAFTER_ROOF_MEMORY ? dot->decades.x : 0);
+}
+
+static gboolean has_name_of(const RafterRoof *roof, const RafterRoof *other)
+{
+    return other && g_strcmp0(roof->name, other->name) == 0;
+}
+
+/* With L1 bytes, a slower level's roof is what the row would reach if all its data came from there. */
+static gboolean concerns(const RafterRoof *roof, const RafterDot *dot)
+{
+    const RafterVerdict *verdict = dot->verdict;
+    if (roof->kind == RAFTER_ROOF_MEMORY)
+        return roof->level == dot->level || (dot->level == RAFTER_LEVEL_L1 && roof->level <= RAFTER_LEVEL_DRAM);
+    if (has_name_of(roof, verdict->top_roof) || has_name_of(roof, verdict->own_roof))
+        return TRUE;
+    return verdict->top_roof && rafter_roof_get_class(roof) == rafter_roof_get_class(verdict->top_roof);
+}
+
+/* The lower of the row's top roof, shown or not, and the highest roof of the dot's level. */
+static double ceiling_of(const RafterScene *scene, const RafterDot *dot)
+{
+    const RafterRoof *top = dot->verdict->top_roof;
+    double ceiling = top ? log10(top->value.value) : INFINITY;
+    for (guint i = 0; i < scene->roofs->len; i++) {
+        const RafterShownRoof *shown = &g_array_index(scene->roofs, RafterShownRoof, i);
+        if (shown->roof->kind == RAFTER_ROOF_MEMORY && shown->roof->level == dot->level)
+            return fmin(ceiling, height_above(shown, dot));
+    }
+    return ceiling;
+}
+
+static gboolean runs_above(const RafterShownRoof *shown, const RafterDot *dot)
+{
+    double beyond = shown->roof->kind == RAFTER_ROOF_MEMORY ? dot->decades.x - shown->end : shown->end - dot->decades.x;
+    return beyond <= ROUNDING && height_above(shown, dot) - dot->decades.y >= LEAST_DISTANCE;
+}
+
+static void add_rulers(GArray *rulers, const RafterScene *scene, const RafterDot *dot, gboolean with_nearest)
+{
+    RafterRuler nearest = {.height = INFINITY}, top = {.height = -INFINITY};
+    double ceiling = ceiling_of(scene, dot) + ROUNDING;
+    for (guint i = 0; i < scene->roofs->len; i++) {
+        const RafterShownRoof *shown = &g_array_index(scene->roofs, RafterShownRoof, i);
+        double height = height_above(shown, dot);
+        if (height > ceiling || !concerns(shown->roof, dot) || !runs_above(shown, dot))
+            continue;
+        RafterRuler ruler = {dot, shown, height, pow(10, height - dot->decades.y)};
+        if (height < nearest.height)
+            nearest = ruler;
+        if (height > top.height)
+            top = ruler;
+    }
+    if (!top.shown)
+        return;
+    if (with_nearest && top.height - nearest.height >= LEAST_DISTANCE)
+        g_array_append_val(rulers, nearest);
+    top.top = TRUE;
+    g_array_append_val(rulers, top);
+}
+
+GArray *rafter_rulers_new(const RafterScene *scene)
+{
+    GArray *rulers = g_array_new(FALSE, FALSE, sizeof(RafterRuler));
+    const RafterDot *selected = scene->selected;
+    if (selected && selected->verdict != scene->spread && !rafter_scene_is_foreign(scene, selected))
+        add_rulers(rulers, scene, selected, TRUE);
+
+    for (guint i = 0; scene->spread && i < scene->dots->len; i++) {
+        const RafterDot *dot = &g_array_index(scene->dots, RafterDot, i);
+        if (dot->verdict == scene->spread && !rafter_scene_is_foreign(scene, dot))
+            add_rulers(rulers, scene, dot, FALSE);
+    }
+    return rulers;
+}
+
+gboolean rafter_ruler_is_cut_short(const RafterRuler *ruler, RafterFigure *speedup)
+{
+    const RafterVerdict *verdict = ruler->dot->verdict;
+    RafterFigure allowed = rafter_figure_divide(rafter_figure_measured(1), verdict->roof_fraction);
+    if (!verdict->binding_roof || !rafter_figure_is_known(allowed) || allowed.value >= AGREEMENT * ruler->speedup)
+        return FALSE;
+    allowed.value = fmax(allowed.value, 1);
+    *speedup = allowed;
+    return TRUE;
+}
+
+RafterFigure rafter_ruler_figure(const RafterRuler *ruler)
+{
+    const RafterVerdict *verdict = ruler->dot->verdict;
+    RafterOrigin origin = rafter_origin_combine(ruler->shown->roof->value.origin, verdict->flops_per_second.origin);
+    if (ruler->shown->roof->kind == RAFTER_ROOF_MEMORY)
+        origin = rafter_origin_combine(origin, verdict->intensity[ruler->dot->level].origin);
+    return (RafterFigure){.value = ruler->speedup, .origin = origin};
+}
