@@ -1,8 +1,11 @@
 #include "chart/export.h"
 
 #include "chart/chart.h"
+#include "chart/export-page.h"
+#include "chart/export-table.h"
 #include "chart/fit.h"
 #include "model/error.h"
+#include "model/report-csv.h"
 
 #include <cairo-pdf.h>
 #include <cairo-svg.h>
@@ -92,6 +95,15 @@ static cairo_status_t write_png(RafterChart *chart, const RafterExport *export, 
     return finish(surface, status);
 }
 
+static cairo_status_t write_html(RafterChart *chart, const RafterExport *export, GString *output)
+{
+    g_autoptr(GString) svg = g_string_new(NULL);
+    cairo_status_t status = write_svg(chart, export, svg);
+    if (status == CAIRO_STATUS_SUCCESS)
+        rafter_export_page(chart, svg->str, output);
+    return status;
+}
+
 static const struct {
     const char *extension;
     cairo_status_t (*write)(RafterChart *chart, const RafterExport *export, GString *output);
@@ -99,6 +111,8 @@ static const struct {
     [RAFTER_EXPORT_SVG] = {".svg", write_svg},
     [RAFTER_EXPORT_PDF] = {".pdf", write_pdf},
     [RAFTER_EXPORT_PNG] = {".png", write_png},
+    [RAFTER_EXPORT_HTML] = {".html", write_html},
+    [RAFTER_EXPORT_CSV] = {".csv"},
 };
 
 gboolean rafter_export_format_of(const char *path, RafterExportFormat *format)
@@ -111,6 +125,11 @@ gboolean rafter_export_format_of(const char *path, RafterExportFormat *format)
         }
     }
     return FALSE;
+}
+
+const char *rafter_export_extension(RafterExportFormat format)
+{
+    return formats[format].extension;
 }
 
 static gboolean any_row_has_level(const RafterAnalysis *analysis, RafterLevel level)
@@ -142,22 +161,39 @@ static gboolean check_level(const RafterAnalysis *analysis, RafterLevel level, G
     return FALSE;
 }
 
-GBytes *rafter_export_chart(const RafterAnalysis *analysis, const RafterExport *export, GError **error)
+gboolean rafter_export_check_levels(const RafterAnalysis *analysis, guint levels, GError **error)
 {
-    if (export->has_level && !check_level(analysis, export->level, error))
-        return NULL;
+    for (RafterLevel level = 0; level < RAFTER_N_ROW_LEVELS; level++) {
+        if ((levels & 1U << level) && !check_level(analysis, level, error))
+            return FALSE;
+    }
+    return TRUE;
+}
 
-    g_autoptr(RafterChart) chart =
-        rafter_chart_new(analysis, &(RafterChartStyle){FONT_FAMILY, FONT_SIZE, .titled = TRUE});
-    g_autoptr(RafterSettings) settings = rafter_settings_new();
-    settings->levels = export->has_level ? 1U << export->level : 0;
-    settings->all_roofs = export->all_roofs;
-    rafter_chart_set_settings(chart, settings);
+static RafterChart *make_chart(const RafterStudy *study, const RafterExport *export)
+{
+    RafterChart *chart = rafter_chart_new(study->analysis, &(RafterChartStyle){FONT_FAMILY, FONT_SIZE, .titled = TRUE});
+    if (export->settings)
+        rafter_chart_set_settings(chart, export->settings);
+    rafter_chart_set_versions(chart, study->versions);
+    rafter_chart_set_selection(chart, export->selection);
+    rafter_chart_set_spread(chart, export->spread);
     rafter_chart_set_size(chart, export->width / shrinkage(export), export->height / shrinkage(export));
-    RafterView view = rafter_fit_scene(rafter_chart_get_scene(chart));
-    rafter_chart_set_view(chart, &view);
 
+    RafterView view = export->view ? *export->view : rafter_fit_spread(rafter_chart_get_scene(chart));
+    rafter_chart_set_view(chart, &view);
+    return chart;
+}
+
+GBytes *rafter_export_chart(const RafterStudy *study, const RafterExport *export, GError **error)
+{
     g_autoptr(GString) output = g_string_new(NULL);
+    if (export->format == RAFTER_EXPORT_CSV) {
+        rafter_report_csv_of_study(study, export->settings, output);
+        return g_string_free_to_bytes(g_steal_pointer(&output));
+    }
+
+    g_autoptr(RafterChart) chart = make_chart(study, export);
     cairo_status_t status = formats[export->format].write(chart, export, output);
     if (status != CAIRO_STATUS_SUCCESS) {
         g_set_error(error, RAFTER_ERROR, RAFTER_ERROR_FAILED, _("Cannot draw the chart: %s. Try a smaller size."),
@@ -165,4 +201,12 @@ GBytes *rafter_export_chart(const RafterAnalysis *analysis, const RafterExport *
         return NULL;
     }
     return g_string_free_to_bytes(g_steal_pointer(&output));
+}
+
+char *rafter_export_table_text(const RafterStudy *study, const RafterSettings *settings)
+{
+    g_autoptr(RafterScene) scene = rafter_scene_new(study->analysis, settings);
+    rafter_scene_set_versions(scene, study->versions);
+    g_autoptr(RafterExportTable) table = rafter_export_table_new(scene);
+    return rafter_export_table_to_text(table);
 }

@@ -4,6 +4,12 @@ chart_dependencies = [
   dependency('pangocairo', version: '>= 1.50', include_type: 'system'),
 ]
 
+page_resources = import('gnome').compile_resources('page-resources', 'page/page.gresource.xml',
+  c_name: 'rafter_page',
+  extra_args: '--manual-register',
+  source_dir: 'page',
+)
+
 chart_library = static_library('rafter-chart',
   'canvas.c',
   'chart.c',
@@ -14,6 +20,9 @@ chart_library = static_library('rafter-chart',
   'explain-roof.c',
   'explain-row.c',
   'explanation.c',
+  'export-page-data.c',
+  'export-page.c',
+  'export-table.c',
   'export.c',
   'fit.c',
   'fonts.c',
@@ -47,6 +56,7 @@ chart_library = static_library('rafter-chart',
   'ticks.c',
   'trail.c',
   'view.c',
+  page_resources,
   dependencies: chart_dependencies,
 )
 

@@ -1,10 +1,40 @@
-/* rafter plot: writes the chart as SVG, PDF or PNG. */
+/* rafter plot: writes the chart as SVG, PDF, PNG or HTML. */
 #include "chart/export.h"
 #include "cli/common.h"
 #include "cli/import-options.h"
 #include "model/output.h"
+#include "model/settings-file.h"
+#include "model/text.h"
 
 #include <glib/gi18n-lib.h>
+
+/* An unmatched row is named if it has this share of its version's time. */
+#define LEAST_HOT_SHARE 0.01
+#define MOST_NAME_CHARACTERS 80
+
+typedef struct {
+    char *output, *machine, *settings, *by, *level, *size;
+    GStrv compare;
+    gboolean all_roofs, compare_roofs;
+
+    /* What those words mean. */
+    RafterExport export;
+    RafterGrouping grouping;
+    guint levels;
+} Options;
+
+static void options_clear(Options *options)
+{
+    g_free(options->output);
+    g_free(options->machine);
+    g_free(options->settings);
+    g_free(options->by);
+    g_free(options->level);
+    g_free(options->size);
+    g_strfreev(options->compare);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
 
 static gboolean parse_side(const char *text, guint least, guint *side)
 {
@@ -22,69 +52,164 @@ static gboolean parse_size(const char *size, RafterExport *export)
            parse_side(sides[1], RAFTER_EXPORT_LEAST_HEIGHT, &export->height);
 }
 
-static gboolean parse_level(const char *name, RafterExport *export)
+static gboolean parse_levels(const char *list, guint *levels)
 {
-    for (RafterLevel level = 0; level < RAFTER_N_ROW_LEVELS; level++) {
-        if (g_ascii_strcasecmp(name, rafter_level_name(level)) == 0) {
-            export->has_level = TRUE;
-            export->level = level;
-        }
+    g_auto(GStrv) names = g_strsplit(list, ",", -1);
+    for (char **name = names; *name; name++) {
+        RafterLevel level = 0;
+        while (level < RAFTER_N_ROW_LEVELS && g_ascii_strcasecmp(g_strstrip(*name), rafter_level_name(level)) != 0)
+            level++;
+        if (level == RAFTER_N_ROW_LEVELS)
+            return FALSE;
+        *levels |= 1U << level;
     }
-    return export->has_level;
+    return *levels != 0;
 }
 
-static gboolean plot(const RafterProfile *profile, RafterGrouping grouping, const RafterExport *export,
-                     const char *output, GError **error)
+/* Returns an exit status. */
+static int check_options(Options *options)
 {
-    g_autoptr(RafterAnalysis) analysis = rafter_analysis_new(profile, grouping);
-    g_autoptr(GBytes) chart = rafter_export_chart(analysis, export, error);
-    return chart && rafter_output_write(output, chart, error);
+    RafterExport *export = &options->export;
+    if (!rafter_cli_parse_grouping(options->by, &options->grouping))
+        return RAFTER_EXIT_USAGE;
+    if (!options->output)
+        return rafter_cli_usage_error(_("Name the chart’s file with -o, such as “-o roofline.svg”."));
+    if (!rafter_export_format_of(options->output, &export->format) || export->format == RAFTER_EXPORT_CSV)
+        return rafter_cli_usage_error(_("The name “%s” must end in .svg, .pdf, .png or .html."), options->output);
+    if (options->level && !parse_levels(options->level, &options->levels))
+        return rafter_cli_usage_error(
+            _("--level takes L1, L2, L3, L4, DRAM or shared, or several with commas, not “%s”."), options->level);
+    if (options->size && !parse_size(options->size, export))
+        return rafter_cli_usage_error(_("--size takes WIDTHxHEIGHT from %dx%d to %dx%d, not “%s”."),
+                                      RAFTER_EXPORT_LEAST_WIDTH, RAFTER_EXPORT_LEAST_HEIGHT, RAFTER_EXPORT_MOST_SIDE,
+                                      RAFTER_EXPORT_MOST_SIDE, options->size);
+    return RAFTER_EXIT_DONE;
+}
+
+static RafterSettings *choose_settings(const Options *options, const RafterProfile *profile, GError **error)
+{
+    RafterSettings *settings = NULL;
+    if (options->settings)
+        settings = rafter_settings_load(options->settings, error);
+    else
+        settings = profile->settings ? rafter_settings_copy(profile->settings) : rafter_settings_new();
+    if (!settings)
+        return NULL;
+
+    if (options->by)
+        settings->lens.grouping = options->grouping;
+    if (options->level)
+        settings->levels = options->levels;
+    settings->all_roofs |= options->all_roofs;
+    return settings;
+}
+
+static GPtrArray *choose_snapshots(const Options *options, const RafterProfile *profile,
+                                   const RafterImportOptions *import, GError **error)
+{
+    g_autoptr(GPtrArray) snapshots = rafter_snapshots_copy(options->compare ? NULL : profile->snapshots);
+    for (char **path = options->compare; path && *path; path++) {
+        g_autoptr(RafterProfile) before = rafter_cli_load((char *[]){*path, NULL}, NULL, import, error);
+        if (!before)
+            return NULL;
+
+        g_autofree char *name = g_filename_display_basename(*path);
+        RafterSnapshot *snapshot = rafter_snapshot_new(name, before);
+        snapshot->shows_roofs = !rafter_profile_has_program(before);
+        g_ptr_array_add(snapshots, snapshot);
+    }
+    for (guint i = 0; i < snapshots->len; i++)
+        ((RafterSnapshot *)snapshots->pdata[i])->shows_roofs |= options->compare_roofs;
+    return g_steal_pointer(&snapshots);
+}
+
+static void print_doubts(const RafterVersion *version)
+{
+    const char *name = version->snapshot->name;
+    if (!rafter_profile_has_program(version->snapshot->profile))
+        return;
+
+    const GPtrArray *warnings = rafter_comparison_get_warnings(version->comparison);
+    for (guint i = 0; warnings && i < warnings->len; i++) {
+        g_autofree char *warning = rafter_warning_describe(warnings->pdata[i]);
+        rafter_cli_message(_("Warning on “%s”: %s"), name, warning);
+    }
+
+    for (guint i = 0; i < rafter_comparison_get_n_changes(version->comparison); i++) {
+        const RafterChange *change = rafter_comparison_get_change(version->comparison, i);
+        const RafterVerdict *row = change->after ? change->after : change->before;
+        gboolean timed = rafter_figure_is_known(row->time_share);
+        if ((change->before && change->after) || (timed ? row->time_share.value < LEAST_HOT_SHARE : !!row->not_plotted))
+            continue;
+
+        g_autofree char *row_name = rafter_text_short_name(row->loop->name, MOST_NAME_CHARACTERS);
+        if (change->after)
+            rafter_cli_message(_("Unmatched: “%s” has no counterpart in “%s”."), row_name, name);
+        else
+            rafter_cli_message(_("Unmatched: “%s” is only in “%s”."), row_name, name);
+    }
+}
+
+static gboolean plot(Options *options, RafterProfile *profile, const RafterImportOptions *import, GError **error)
+{
+    g_autoptr(RafterSettings) settings = choose_settings(options, profile, error);
+    g_autoptr(GPtrArray) snapshots = settings ? choose_snapshots(options, profile, import, error) : NULL;
+    if (!snapshots)
+        return FALSE;
+
+    g_autoptr(RafterStudy) study = rafter_study_new(profile, settings, snapshots);
+    if (!rafter_export_check_levels(study->analysis, options->levels, error))
+        return FALSE;
+
+    RafterExport export = options->export;
+    export.settings = settings;
+    g_autoptr(GBytes) chart = rafter_export_chart(study, &export, error);
+    if (!chart || !rafter_output_write(options->output, chart, error))
+        return FALSE;
+
+    /* A chart has no room for them, and must not pass for sound when its figures are in doubt. */
+    rafter_cli_print_warnings(profile);
+    for (guint i = 0; i < study->versions->len; i++)
+        print_doubts(&g_array_index(study->versions, RafterVersion, i));
+    if (options->compare_roofs && study->versions->len == 0)
+        rafter_cli_message(_("Warning: --compare-roofs has no earlier version to draw. Name one with --compare."));
+    return TRUE;
 }
 
 int rafter_command_plot(int argc, char **argv)
 {
-    g_autofree char *output = NULL;
-    g_autofree char *machine = NULL;
-    g_autofree char *by = NULL;
-    g_autofree char *size = NULL;
-    g_autofree char *level = NULL;
-    RafterExport export = {.width = RAFTER_EXPORT_DEFAULT_WIDTH, .height = RAFTER_EXPORT_DEFAULT_HEIGHT};
+    g_auto(Options) options = {
+        .export = {.width = RAFTER_EXPORT_DEFAULT_WIDTH, .height = RAFTER_EXPORT_DEFAULT_HEIGHT}};
     const GOptionEntry entries[] = {
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, N_("Write the chart to this .svg, .pdf or .png file"),
-         N_("CHART")},
-        {"machine", 0, 0, G_OPTION_ARG_FILENAME, &machine, N_("Use the roofs of this machine"), N_("M")},
-        {"by", 0, 0, G_OPTION_ARG_STRING, &by, N_("One dot for each loop (the default) or function"), "loop|function"},
-        {"level", 0, 0, G_OPTION_ARG_STRING, &level, N_("Draw the dots with the bytes at this level"),
-         "L1|L2|L3|L4|DRAM|shared"},
-        {"size", 0, 0, G_OPTION_ARG_STRING, &size,
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options.output,
+         N_("Write the chart to this .svg, .pdf, .png or .html file"), N_("CHART")},
+        {"machine", 0, 0, G_OPTION_ARG_FILENAME, &options.machine, N_("Use the roofs of this machine"), N_("M")},
+        {"settings", 0, 0, G_OPTION_ARG_FILENAME, &options.settings,
+         N_("Use these settings, not those saved with the profile"), N_("FILE")},
+        {"compare", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options.compare,
+         N_("Draw arrows from this earlier version; repeat it for several, the oldest first"), N_("BEFORE")},
+        {"compare-roofs", 0, 0, G_OPTION_ARG_NONE, &options.compare_roofs,
+         N_("Draw the roofs of the earlier versions’ machines too")},
+        {"by", 0, 0, G_OPTION_ARG_STRING, &options.by, N_("One dot for each loop (the default) or function"),
+         "loop|function"},
+        {"level", 0, 0, G_OPTION_ARG_STRING, &options.level,
+         N_("Draw the dots with the bytes at these levels: L1, L2, L3, L4, DRAM or shared"), N_("LEVEL,…")},
+        {"size", 0, 0, G_OPTION_ARG_STRING, &options.size,
          N_("In units of 1/96 inch (default 900x580); a PNG has two pixels to the unit"), N_("WIDTHxHEIGHT")},
-        {"all-roofs", 0, 0, G_OPTION_ARG_NONE, &export.all_roofs, N_("Draw every roof, not only those that matter")},
+        {"all-roofs", 0, 0, G_OPTION_ARG_NONE, &options.all_roofs, N_("Draw every roof, not only those that matter")},
         {NULL},
     };
     g_autoptr(GOptionContext) context =
         rafter_cli_options_new(N_("[FILE…] -o CHART"), N_("Draw a profile or a machine as a roofline chart."), entries);
     g_autoptr(RafterCliImport) import = rafter_cli_import_new(context);
     g_auto(GStrv) paths = rafter_cli_parse(context, argc, argv);
-    RafterGrouping grouping = RAFTER_BY_LOOP;
-    if (!paths || !rafter_cli_parse_grouping(by, &grouping))
-        return RAFTER_EXIT_USAGE;
-    if (!output)
-        return rafter_cli_usage_error(_("Name the chart’s file with -o, such as “-o roofline.svg”."));
-    if (!rafter_export_format_of(output, &export.format))
-        return rafter_cli_usage_error(_("The name “%s” must end in .svg, .pdf or .png."), output);
-    if (level && !parse_level(level, &export))
-        return rafter_cli_usage_error(_("--level takes L1, L2, L3, L4, DRAM or shared, not “%s”."), level);
-    if (size && !parse_size(size, &export))
-        return rafter_cli_usage_error(_("--size takes WIDTHxHEIGHT from %dx%d to %dx%d, not “%s”."),
-                                      RAFTER_EXPORT_LEAST_WIDTH, RAFTER_EXPORT_LEAST_HEIGHT, RAFTER_EXPORT_MOST_SIDE,
-                                      RAFTER_EXPORT_MOST_SIDE, size);
+    int status = paths ? check_options(&options) : RAFTER_EXIT_USAGE;
+    if (status != RAFTER_EXIT_DONE)
+        return status;
 
     g_autoptr(GError) error = NULL;
-    g_autoptr(RafterProfile) profile = rafter_cli_load(paths, machine, rafter_cli_import_get(import), &error);
-    if (!profile || !plot(profile, grouping, &export, output, &error))
+    g_autoptr(RafterProfile) profile = rafter_cli_load(paths, options.machine, rafter_cli_import_get(import), &error);
+    if (!profile || !plot(&options, profile, rafter_cli_import_get(import), &error))
         return rafter_cli_fail(error);
-
-    /* A chart has no room for them, and must not pass for sound when its figures are in doubt. */
-    rafter_cli_print_warnings(profile);
     return RAFTER_EXIT_DONE;
 }

@@ -3,6 +3,55 @@
 #include "model/csv-writer.h"
 #include "model/report-figures.h"
 
+/* What the window adds to the report. All NULL for the report itself. */
+typedef struct {
+    const RafterSettings *settings;
+    const RafterVersion *baseline;
+    const char *rate_name, *intensity_name; /* NULL while the lens counts the rows' own FLOPs. */
+} Extras;
+
+/* Rates and intensities are of the operations that the lens counts, and are named for them. */
+static void list_figures(RafterReportFigures *figures, const RafterVerdict *verdict, const Extras *extras)
+{
+    rafter_report_figures_add_row(figures, verdict);
+    if (extras->rate_name == NULL)
+        return;
+    for (RafterReportFigure *item = figures->items; item < figures->items + figures->length; item++) {
+        if (g_str_equal(item->name, "flops_per_second"))
+            item->name = extras->rate_name;
+        else if (g_str_equal(item->name, "intensity"))
+            item->name = extras->intensity_name;
+    }
+    rafter_report_figures_add(figures, "counted_operations", verdict->operations);
+    rafter_report_figures_add(figures, "counted_seconds", verdict->counts->seconds);
+}
+
+static const char *name_change(const RafterChange *change)
+{
+    if (change->before == NULL)
+        return "new";
+    if (!rafter_figure_is_known(change->speedup))
+        return "not-timed";
+    if (!change->significant)
+        return "noise";
+    return change->speedup.value > 1 ? "faster" : "slower";
+}
+
+static void add_change(GString *text, const RafterVersion *baseline, const RafterVerdict *verdict)
+{
+    const RafterChange *change = rafter_comparison_find(baseline->comparison, verdict);
+    const RafterFigure seconds = change->before != NULL ? change->before->counts->seconds : (RafterFigure){0};
+    const gboolean timed = rafter_figure_is_known(change->speedup);
+
+    rafter_csv_add_text(text, baseline->snapshot->name);
+    rafter_csv_add_text(text, change->before != NULL ? change->before->loop->name : NULL);
+    rafter_csv_add_number(text, seconds.value, rafter_figure_is_known(seconds));
+    rafter_csv_add_number(text, change->speedup.value, timed);
+    rafter_csv_add_text(text, rafter_origin_name(change->speedup.origin));
+    rafter_csv_add_text(text, !timed ? NULL : change->significant ? "true" : "false");
+    rafter_csv_add_text(text, name_change(change));
+}
+
 static void add_word(GString *words, const char *word)
 {
     g_string_append_printf(words, "%s%s", words->len > 0 ? " " : "", word);
@@ -56,33 +105,35 @@ static void add_figures(GString *text, const RafterReportFigures *figures, gbool
     }
 }
 
-static void write_row_header(GString *text)
+static void write_row_header(GString *text, const Extras *extras)
 {
     const RafterLoop loop = {0};
     RafterReportFigures figures = {0};
 
-    rafter_report_figures_add_row(&figures, &(RafterVerdict){.loop = &loop});
+    list_figures(&figures, &(RafterVerdict){.loop = &loop, .counts = &loop.counts}, extras);
     rafter_report_figures_add_precisions(&figures, &loop);
     g_string_append(text, "name,kind,function,file,line,module,threads,");
     add_headings(text, &figures, FALSE);
     g_string_append(text, "seconds_spread,bound,limit,not_plotted,origins,warnings,id,parent_id,");
     add_headings(text, &figures, TRUE);
+    if (extras->baseline != NULL)
+        g_string_append(text, "before.version,before.name,before.seconds,speedup,speedup_origin,significant,change,");
     rafter_csv_end_record(text);
 }
 
-static void write_row(GString *text, const RafterVerdict *verdict)
+static void write_row(GString *text, const RafterVerdict *verdict, const Extras *extras)
 {
     const RafterLoop *loop = verdict->loop;
     RafterReportFigures figures = {0};
 
-    rafter_csv_add_text(text, loop->name);
+    rafter_csv_add_text(text, extras->settings != NULL ? rafter_settings_row_name(extras->settings, loop) : loop->name);
     rafter_csv_add_text(text, rafter_loop_kind_name(loop->kind));
     rafter_csv_add_text(text, loop->function);
     rafter_csv_add_text(text, loop->file);
     rafter_csv_add_number(text, loop->line, loop->line > 0);
     rafter_csv_add_text(text, loop->module);
     rafter_csv_add_number(text, loop->threads, loop->threads > 0);
-    rafter_report_figures_add_row(&figures, verdict);
+    list_figures(&figures, verdict, extras);
     add_figures(text, &figures, FALSE);
     rafter_csv_add_number(text, loop->counts.seconds.spread, loop->counts.seconds.spread > 0);
     rafter_csv_add_text(text, rafter_bound_name(verdict->bound));
@@ -94,18 +145,23 @@ static void write_row(GString *text, const RafterVerdict *verdict)
     rafter_csv_add_text(text, loop->parent_id);
     rafter_report_figures_add_precisions(&figures, loop);
     add_figures(text, &figures, TRUE);
+    if (extras->baseline != NULL)
+        add_change(text, extras->baseline, verdict);
     rafter_csv_end_record(text);
 }
 
-static void write_roofs(GString *text, const GPtrArray *roofs)
+static void write_roofs(GString *text, const RafterMachine *machine, const Extras *extras)
 {
+    const GPtrArray *roofs = machine->roofs;
+
     g_string_append(
         text, "name,kind,precision,operation,lanes,level,threads,value,spread,origin,packages,omits_write_allocate,");
     rafter_csv_end_record(text);
     for (guint i = 0; i < roofs->len; i++) {
         const RafterRoof *roof = g_ptr_array_index(roofs, i);
 
-        rafter_csv_add_text(text, roof->name);
+        rafter_csv_add_text(text,
+                            extras->settings != NULL ? rafter_settings_roof_name(extras->settings, roof) : roof->name);
         rafter_csv_add_text(text, rafter_roof_kind_name(roof->kind));
         rafter_csv_add_text(text, rafter_precision_name(roof->precision));
         rafter_csv_add_text(text, rafter_operation_name(roof->operation));
@@ -121,15 +177,47 @@ static void write_roofs(GString *text, const GPtrArray *roofs)
     }
 }
 
-void rafter_report_csv(const RafterAnalysis *analysis, GString *text)
+static void write_report(const RafterAnalysis *analysis, const Extras *extras, GString *text)
 {
     const RafterProfile *profile = rafter_analysis_get_profile(analysis);
 
     if (!rafter_profile_has_program(profile)) {
-        write_roofs(text, profile->machine->roofs);
+        write_roofs(text, extras->settings != NULL ? rafter_analysis_get_machine(analysis) : profile->machine, extras);
         return;
     }
-    write_row_header(text);
-    for (guint rank = 0; rank < rafter_analysis_get_n_rows(analysis); rank++)
-        write_row(text, rafter_analysis_get_row(analysis, rank));
+    write_row_header(text, extras);
+    for (guint rank = 0; rank < rafter_analysis_get_n_rows(analysis); rank++) {
+        const RafterVerdict *verdict = rafter_analysis_get_row(analysis, rank);
+
+        if (extras->settings == NULL || rafter_settings_shows_row(extras->settings, verdict->loop))
+            write_row(text, verdict, extras);
+    }
+}
+
+void rafter_report_csv(const RafterAnalysis *analysis, GString *text)
+{
+    write_report(analysis, &(Extras){0}, text);
+}
+
+/* "flops", "intops", "total_fp32_operations" */
+static char *name_operations(const RafterLens *lens)
+{
+    static const char *const countings[RAFTER_N_COUNTINGS] = {"flops", "intops", "operations"};
+    const char *scope = lens->totals ? "total_" : "";
+
+    if (lens->precision != RAFTER_PRECISION_UNKNOWN)
+        return g_strconcat(scope, rafter_precision_name(lens->precision), "_operations", NULL);
+    return g_strconcat(scope, countings[lens->counting], NULL);
+}
+
+void rafter_report_csv_of_study(const RafterStudy *study, const RafterSettings *settings, GString *text)
+{
+    g_autofree char *operations = name_operations(rafter_analysis_get_lens(study->analysis));
+    g_autofree char *rate_name = g_strconcat(operations, "_per_second", NULL);
+    g_autofree char *intensity_name = g_strconcat(operations, "_per_byte", NULL);
+    const gboolean plain = g_str_equal(operations, "flops");
+    const Extras extras = {settings, rafter_study_get_baseline(study), plain ? NULL : rate_name,
+                           plain ? NULL : intensity_name};
+
+    write_report(study->analysis, &extras, text);
 }

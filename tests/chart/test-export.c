@@ -6,11 +6,12 @@
 
 #include <math.h>
 
-static GBytes *export_as(const RafterProfile *profile, RafterExportFormat format)
+static GBytes *export_as(RafterProfile *profile, RafterExportFormat format)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(RafterAnalysis) analysis = rafter_analysis_new(profile, RAFTER_BY_LOOP);
-    GBytes *bytes = rafter_export_chart(analysis, &(RafterExport){format, 800, 500}, &error);
+    g_autoptr(RafterSettings) settings = rafter_settings_new();
+    g_autoptr(RafterStudy) study = rafter_study_new(profile, settings, NULL);
+    GBytes *bytes = rafter_export_chart(study, &(RafterExport){format, 800, 500}, &error);
     g_assert_no_error(error);
     return bytes;
 }
@@ -22,7 +23,7 @@ static void collect_text(GMarkupParseContext *context, const char *text, gsize l
 }
 
 /* The contents of the <text> elements of an SVG that must be well formed, each between bars. */
-static char *svg_texts(const RafterProfile *profile)
+static char *svg_texts(RafterProfile *profile)
 {
     static const GMarkupParser parser = {.text = collect_text};
     g_autoptr(GBytes) svg = export_as(profile, RAFTER_EXPORT_SVG);

@@ -44,7 +44,6 @@ static RafterLoop *add_kernel(RafterProfile *profile, const char *name, double s
 
 static void assert_roofs(const RafterProfile *profile, RafterLevel level, const char *expected)
 {
-    g_autoptr(RafterAnalysis) analysis = rafter_analysis_new(profile, RAFTER_BY_LOOP);
     g_autoptr(RafterSettings) settings = rafter_settings_new();
     settings->levels = 1U << level;
     g_autoptr(RafterScene) scene = rafter_scene_new(analysis, settings);
@@ -90,14 +89,14 @@ static void test_level_without_bytes(void)
 {
     g_autoptr(RafterProfile) profile = profile_of_gpu();
     add_kernel(profile, "scale", 1, 1e12);
-    g_autoptr(RafterAnalysis) analysis = rafter_analysis_new(profile, RAFTER_BY_LOOP);
-    RafterExport export = {RAFTER_EXPORT_SVG, 900, 580, .has_level = TRUE, .level = RAFTER_LEVEL_L2};
+    g_autoptr(RafterSettings) settings = rafter_settings_new();
+    g_autoptr(RafterStudy) study = rafter_study_new(profile, settings, NULL);
     g_autoptr(GError) error = NULL;
-    g_assert_null(rafter_export_chart(analysis, &export, &error));
+    g_assert_false(rafter_export_check_levels(study->analysis, 1U << RAFTER_LEVEL_L2, &error));
     g_assert_cmpstr(error->message, ==, "No row has bytes at L2. Choose one of: L1, DRAM.");
 
-    export.level = RAFTER_LEVEL_L1;
-    g_autoptr(GBytes) bytes = rafter_export_chart(analysis, &export, NULL);
+    settings->levels = 1U << RAFTER_LEVEL_L1;
+    g_autoptr(GBytes) bytes = rafter_export_chart(study, &(RafterExport){RAFTER_EXPORT_SVG, 900, 580, settings}, NULL);
     g_autofree char *svg = g_strndup(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
     test_assert_contains(svg, "bytes at L1");
     test_assert_contains(svg, ">report.csv<");
@@ -135,7 +134,9 @@ static void test_rates_claim_no_time(void)
     }
 
     g_autoptr(RafterAnalysis) analysis = rafter_analysis_new(profile, RAFTER_BY_LOOP);
-    g_autoptr(GBytes) bytes = rafter_export_chart(analysis, &(RafterExport){RAFTER_EXPORT_SVG, 900, 580}, NULL);
+    g_autoptr(RafterSettings) settings = rafter_settings_new();
+    g_autoptr(RafterStudy) study = rafter_study_new(profile, settings, NULL);
+    g_autoptr(GBytes) bytes = rafter_export_chart(study, &(RafterExport){RAFTER_EXPORT_SVG, 900, 580}, NULL);
     g_autofree char *svg = g_strndup(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
     test_assert_contains(svg, ">first<");
     test_assert_contains(svg, ">second<");

@@ -117,7 +117,7 @@ static void test_wrong_usage(void)
 {
     g_autoptr(TestScratch) scratch = scratch_with_profile();
     assert_ended(test_run_rafter(scratch, "plot"), 2, "-o");
-    assert_ended(test_run_rafter(scratch, "plot", "-o", "profile.rafter"), 2, ".svg, .pdf or .png");
+    assert_ended(test_run_rafter(scratch, "plot", "-o", "profile.rafter"), 2, ".svg, .pdf, .png or .html");
     assert_ended(test_run_rafter(scratch, "plot", "-o", "a.svg", "--by", "line"), 2, "line");
 
     const char *const sizes[] = {"", "800", "800x", "10x10", "99999x600", "-800x600", "800x600x2"};

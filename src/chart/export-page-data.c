@@ -1,0 +1,283 @@
+#include "chart/export-page.h"
+
+#include "chart/explanation.h"
+#include "chart/export-table.h"
+#include "model/json-writer.h"
+#include "model/text.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+/* The script makes the details of lighter dots from their cells, which keeps the page small. */
+#define MOST_EXPLAINED_DOTS 1000
+
+#define MOST_GONE_ROWS 8
+#define MOST_NAME_CHARACTERS 60
+
+/* The folders of a path that begins at a root or a home, or with "." or "..". */
+#define FOLDERS_PATTERN "(?<![^\\s(\\[\"'“‘=,:])(?:~|\\.\\.?|[A-Za-z]:)?[/\\\\](?:[^/\\\\<>\"“”(),:;]+[/\\\\])+"
+
+typedef struct {
+    RafterJsonWriter json;
+    const RafterFrame *frame;
+    RafterExportTable *table;
+    GHashTable *row_numbers; /* From a verdict to its place in the table, from 1. */
+    GRegex *folders;
+} Page;
+
+/* The writer passes over NULL, which would shift the elements of an array. */
+static void write_text(Page *page, const char *name, const char *text)
+{
+    g_autofree char *printable = rafter_text_printable(text ? text : "");
+    g_autofree char *plain =
+        strpbrk(printable, "/\\") ? g_regex_replace_literal(page->folders, printable, -1, 0, "", 0, NULL) : NULL;
+    rafter_json_write_string(&page->json, name, plain ? plain : printable);
+}
+
+static void write_texts(Page *page, const char *name, const GPtrArray *texts)
+{
+    rafter_json_begin_array(&page->json, name);
+    for (guint i = 0; i < texts->len; i++)
+        write_text(page, NULL, texts->pdata[i]);
+    rafter_json_end_array(&page->json);
+}
+
+static void write_place(Page *page, const char *name, const double *numbers, guint count)
+{
+    rafter_json_begin_array(&page->json, name);
+    for (guint i = 0; i < count; i++)
+        rafter_json_write_number(&page->json, NULL, round(numbers[i] * 100) / 100);
+    rafter_json_end_array(&page->json);
+}
+
+static void write_table(Page *page)
+{
+    const RafterExportTable *table = page->table;
+    write_texts(page, "headings", table->headings);
+    rafter_json_begin_array(&page->json, "numeric");
+    for (guint column = 0; column < table->columns->len; column++)
+        rafter_json_write_boolean(&page->json, NULL, rafter_export_table_has_figures(table, column));
+    rafter_json_end_array(&page->json);
+
+    rafter_json_begin_array(&page->json, "rows");
+    for (guint row = 0; row < table->rows->len; row++) {
+        rafter_json_begin_array(&page->json, NULL);
+        for (guint column = 0; column < table->columns->len; column++) {
+            RafterExportCell cell = rafter_export_table_get_cell(table, row, column);
+            gboolean has_key = rafter_figure_is_known(cell.key);
+            if (has_key)
+                rafter_json_begin_array(&page->json, NULL);
+            write_text(page, NULL, cell.text);
+            if (has_key) {
+                rafter_json_write_number(&page->json, NULL, cell.key.value);
+                rafter_json_end_array(&page->json);
+            }
+            g_free(cell.text);
+        }
+        rafter_json_end_array(&page->json);
+    }
+    rafter_json_end_array(&page->json);
+}
+
+/* The page cannot do what a click does in the window, so it does not ask for one. */
+static void drop_invitations(GPtrArray *remarks)
+{
+    for (guint i = remarks->len; i > 0; i--) {
+        /* Translators: how the last sentence of a tooltip begins, if it asks for a click. */
+        char *remark = remarks->pdata[i - 1], *invitation = strstr(remark, _("Click "));
+        if (invitation)
+            *invitation = '\0';
+        if (*g_strchomp(remark) == '\0')
+            g_ptr_array_remove_index(remarks, i - 1);
+    }
+}
+
+static void write_card(Page *page, const RafterHit *hit)
+{
+    g_autoptr(RafterExplanation) explanation = rafter_explanation_new(page->frame->scene, hit);
+    drop_invitations(explanation->remarks);
+    rafter_json_begin_object(&page->json, "card");
+    write_text(page, "title", explanation->title);
+    write_text(page, "subtitle", explanation->subtitle);
+    write_texts(page, "names", explanation->names);
+    write_texts(page, "values", explanation->values);
+    write_texts(page, "remarks", explanation->remarks);
+    write_texts(page, "warnings", explanation->warnings);
+    rafter_json_end_object(&page->json);
+}
+
+static gboolean is_same_subject(const RafterHit *first, const RafterHit *second)
+{
+    return first->kind == second->kind && first->verdict == second->verdict && first->roof == second->roof &&
+           (first->kind != RAFTER_HIT_DOT || first->level == second->level);
+}
+
+/* Leaves the object open for its shape. */
+static void begin_spot(Page *page, const RafterHit *hit, gboolean explained)
+{
+    guint number = GPOINTER_TO_UINT(g_hash_table_lookup(page->row_numbers, hit->verdict));
+    rafter_json_begin_object(&page->json, NULL);
+    if (number > 0)
+        rafter_json_write_number(&page->json, "row", number - 1);
+    if (!explained && number > 0)
+        return;
+
+    write_card(page, hit);
+    rafter_json_begin_array(&page->json, "labels");
+    for (guint i = 0; i < page->frame->labels->len; i++) {
+        const RafterLabel *label = &g_array_index(page->frame->labels, RafterLabel, i);
+        const RafterBox *box = &label->box;
+        if (is_same_subject(&label->subject, hit))
+            write_place(page, NULL, (double[]){box->centre.x, box->centre.y, box->width, box->height, box->angle}, 5);
+    }
+    rafter_json_end_array(&page->json);
+}
+
+static void write_circle(Page *page, const RafterHit *hit, RafterPoint centre, double radius, gboolean explained)
+{
+    begin_spot(page, hit, explained);
+    write_place(page, "circle", (double[]){centre.x, centre.y, radius}, 3);
+    rafter_json_end_object(&page->json);
+}
+
+static RafterHit hit_of_dot(const RafterDot *dot)
+{
+    return (RafterHit){RAFTER_HIT_DOT, dot->verdict, dot->level};
+}
+
+static void write_spots(Page *page)
+{
+    static const double marker_radius = 5;
+    const RafterFrame *frame = page->frame;
+    rafter_json_begin_array(&page->json, "spots");
+    for (guint i = 0; i < frame->marks->len; i++) {
+        const RafterMark *mark = &g_array_index(frame->marks, RafterMark, i);
+        RafterHit hit = hit_of_dot(mark->dot);
+        write_circle(page, &hit, mark->centre, mark->radius, i < MOST_EXPLAINED_DOTS);
+    }
+    for (guint i = 0; i < frame->edge_markers->len; i++) {
+        const RafterEdgeMarker *marker = &g_array_index(frame->edge_markers, RafterEdgeMarker, i);
+        RafterHit hit = hit_of_dot(marker->heaviest);
+        write_circle(page, &hit, marker->centre, marker_radius, TRUE);
+    }
+    for (guint i = 0; i < frame->ridges->len; i++) {
+        const RafterRidge *ridge = &g_array_index(frame->ridges, RafterRidge, i);
+        write_circle(page, &(RafterHit){RAFTER_HIT_RIDGE, .roof = ridge->memory->roof}, ridge->centre, marker_radius,
+                     TRUE);
+    }
+    for (guint i = 0; i < frame->roof_lines->len; i++) {
+        const RafterRoofLine *line = &g_array_index(frame->roof_lines, RafterRoofLine, i);
+        const RafterSegment *at = &line->segment;
+        begin_spot(page, &(RafterHit){RAFTER_HIT_ROOF, .roof = line->shown->roof}, TRUE);
+        write_place(page, "line", (double[]){at->from.x, at->from.y, at->to.x, at->to.y}, 4);
+        rafter_json_end_object(&page->json);
+    }
+    rafter_json_end_array(&page->json);
+}
+
+/* A detail may be any path, and a command is of no use on another machine. */
+static void write_warnings(Page *page, const GPtrArray *warnings)
+{
+    for (guint i = 0; warnings && i < warnings->len; i++) {
+        RafterWarning warning = *(const RafterWarning *)warnings->pdata[i];
+        if (warning.detail && strpbrk(warning.detail, "/\\"))
+            warning.detail = NULL;
+        g_autofree char *text = rafter_warning_describe(&warning);
+        write_text(page, NULL, text);
+    }
+}
+
+static void write_gone_rows(Page *page, const RafterComparison *comparison)
+{
+    g_autoptr(GString) names = g_string_new(NULL);
+    guint count = 0;
+    for (guint i = 0; i < rafter_comparison_get_n_changes(comparison); i++) {
+        const RafterChange *change = rafter_comparison_get_change(comparison, i);
+        if (change->after || count++ >= MOST_GONE_ROWS)
+            continue;
+        g_autofree char *name = rafter_text_short_name(change->before->loop->name, MOST_NAME_CHARACTERS);
+        g_string_append_printf(names, "%s%s", count > 1 ? ", " : "", name);
+    }
+    if (count == 0)
+        return;
+
+    g_autofree char *text =
+        g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%u row is gone: %s%s", "%u rows are gone: %s%s", count), count,
+                        names->str, count > MOST_GONE_ROWS ? ", …" : ".");
+    write_text(page, NULL, text);
+}
+
+static void write_version(Page *page, const RafterVersion *version)
+{
+    const RafterChange *total = rafter_comparison_get_total(version->comparison);
+    g_autofree char *title = g_strdup_printf(_("Since “%s”"), version->snapshot->name);
+    g_autofree char *change = rafter_change_describe(total);
+    g_autofree char *summary = g_strdup_printf(_("Whole program: %s"), change);
+
+    rafter_json_begin_object(&page->json, NULL);
+    write_text(page, "title", title);
+    write_text(page, "subtitle", summary);
+    rafter_json_begin_array(&page->json, "remarks");
+    if (version == page->table->baseline && page->frame->scene->versions->len > 1)
+        write_text(page, NULL, _("The table’s changes are since this version."));
+    write_gone_rows(page, version->comparison);
+    rafter_json_end_array(&page->json);
+    rafter_json_begin_array(&page->json, "warnings");
+    write_warnings(page, rafter_comparison_get_warnings(version->comparison));
+    rafter_json_end_array(&page->json);
+    rafter_json_end_object(&page->json);
+}
+
+static void write_notes(Page *page)
+{
+    const RafterScene *scene = page->frame->scene;
+    const RafterProfile *profile = rafter_analysis_get_profile(scene->analysis);
+    rafter_json_begin_array(&page->json, "notes");
+    for (guint i = scene->versions ? scene->versions->len : 0; i > 0; i--) {
+        const RafterVersion *version = &g_array_index(scene->versions, RafterVersion, i - 1);
+        if (rafter_analysis_get_n_rows(version->analysis) > 0)
+            write_version(page, version);
+    }
+
+    if (profile->warnings || profile->machine->warnings) {
+        rafter_json_begin_object(&page->json, NULL);
+        write_text(page, "title", _("Warnings"));
+        rafter_json_begin_array(&page->json, "warnings");
+        write_warnings(page, profile->warnings);
+        write_warnings(page, profile->machine->warnings);
+        rafter_json_end_array(&page->json);
+        rafter_json_end_object(&page->json);
+    }
+    rafter_json_end_array(&page->json);
+}
+
+static void write_words(Page *page)
+{
+    rafter_json_begin_object(&page->json, "words");
+    write_text(page, "hint", _("Point at a dot or a roof for its figures. Click a dot or a row to keep them here."));
+    /* Translators: keep the words in braces as they are. */
+    write_text(page, "range", _("Rows {first}–{last} of {count}"));
+    write_text(page, "nothing", _("No row matches"));
+    write_text(page, "unknown", RAFTER_TEXT_UNKNOWN);
+    rafter_json_end_object(&page->json);
+}
+
+GString *rafter_export_page_data(RafterChart *chart)
+{
+    const RafterFrame *frame = rafter_chart_get_frame(chart);
+    g_autoptr(RafterExportTable) table = rafter_export_table_new(frame->scene);
+    g_autoptr(GHashTable) row_numbers = g_hash_table_new(NULL, NULL);
+    g_autoptr(GRegex) folders = g_regex_new(FOLDERS_PATTERN, 0, 0, NULL);
+    for (guint i = 0; i < table->rows->len; i++)
+        g_hash_table_insert(row_numbers, table->rows->pdata[i], GUINT_TO_POINTER(i + 1));
+
+    Page page = {{.text = g_string_new(NULL), .one_line = TRUE}, frame, table, row_numbers, folders};
+    rafter_json_begin_object(&page.json, NULL);
+    write_place(&page, "size", (double[]){frame->bounds.right, frame->bounds.bottom}, 2);
+    write_words(&page);
+    write_notes(&page);
+    write_table(&page);
+    write_spots(&page);
+    rafter_json_end_object(&page.json);
+    return page.json.text;
+}
