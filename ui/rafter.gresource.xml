@@ -3,12 +3,18 @@
   <gresource prefix="/org/rafter/Rafter">
     <file>analysis-page.ui</file>
     <file>dots-button.ui</file>
+    <file>compare-button.ui</file>
+    <file>compare-row.ui</file>
     <file>explanation-view.ui</file>
+    <file>export-button.ui</file>
+    <file>export-form.ui</file>
     <file alias="gtk/help-overlay.ui">help-overlay.ui</file>
     <file>limits-dialog.ui</file>
     <file>lens-bar.ui</file>
     <file>lens-threads.ui</file>
     <file>loop-table.ui</file>
+    <file>pairing-dialog.ui</file>
+    <file>pairing-list.ui</file>
     <file>row-menu.ui</file>
     <file>roofs-button.ui</file>
     <file>roofs-editor.ui</file>

@@ -1,7 +1,9 @@
 #include "app/window.h"
 
 #include "app/analysis-page.h"
+#include "app/compare-button.h"
 #include "app/dialogs.h"
+#include "app/export-button.h"
 #include "model/text.h"
 
 #include <glib/gi18n-lib.h>
@@ -15,6 +17,8 @@ struct _RafterWindow {
     GtkStack *pages;
     AdwStatusPage *error_page;
     RafterAnalysisPage *analysis_page;
+    RafterCompareButton *compare_button;
+    RafterExportButton *export_button;
 
     AdwToast *toast;
     GCancellable *loading; /* NULL unless a file is being read. */
@@ -203,12 +207,16 @@ static void rafter_window_class_init(RafterWindowClass *class)
     G_OBJECT_CLASS(class)->dispose = rafter_window_dispose;
 
     g_type_ensure(RAFTER_TYPE_ANALYSIS_PAGE);
+    g_type_ensure(RAFTER_TYPE_COMPARE_BUTTON);
+    g_type_ensure(RAFTER_TYPE_EXPORT_BUTTON);
     gtk_widget_class_set_template_from_resource(widget_class, "/org/rafter/Rafter/window.ui");
     gtk_widget_class_bind_template_child(widget_class, RafterWindow, title);
     gtk_widget_class_bind_template_child(widget_class, RafterWindow, toasts);
     gtk_widget_class_bind_template_child(widget_class, RafterWindow, pages);
     gtk_widget_class_bind_template_child(widget_class, RafterWindow, error_page);
     gtk_widget_class_bind_template_child(widget_class, RafterWindow, analysis_page);
+    gtk_widget_class_bind_template_child(widget_class, RafterWindow, compare_button);
+    gtk_widget_class_bind_template_child(widget_class, RafterWindow, export_button);
     gtk_widget_class_install_action(widget_class, "win.open", NULL, on_open);
 }
 
@@ -216,6 +224,8 @@ static void rafter_window_init(RafterWindow *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
     RafterViewState *state = rafter_window_get_state(self);
+    rafter_compare_button_watch(self->compare_button, state);
+    rafter_export_button_watch(self->export_button, state);
     g_signal_connect_object(state, "message", G_CALLBACK(show_toast), self, G_CONNECT_SWAPPED);
     gtk_widget_insert_action_group(GTK_WIDGET(self), "view", rafter_analysis_page_get_actions(self->analysis_page));
 }
