@@ -69,6 +69,85 @@ static void test_names_stay_text(void)
     test_assert_contains(texts, "|bell\uFFFD\uFFFD\uFFFD|");
 }
 
+static char *export_text(const RafterStudy *study, RafterExportFormat format, const RafterSettings *settings)
+{
+    g_autoptr(GBytes) bytes = rafter_export_chart(study, &(RafterExport){format, 900, 580, settings}, NULL);
+    return g_strndup(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+}
+
+static void test_tables_follow_the_window(void)
+{
+    static const char *const names[] = {"std::vector<T>&", "</script>", "=1+1", "\"=2\"\t"};
+    g_autoptr(RafterProfile) profile = profile_of_solver();
+    g_autoptr(RafterProfile) before = profile_of_solver();
+    g_autoptr(RafterSettings) settings = rafter_settings_new();
+    g_autoptr(GPtrArray) snapshots = rafter_snapshots_copy(NULL);
+    for (guint i = 0; i < G_N_ELEMENTS(names); i++)
+        rafter_settings_ensure_row(settings, profile->loops->pdata[i])->label = g_strdup(names[i]);
+    rafter_settings_filter_row(settings, profile->loops->pdata[4], RAFTER_FILTER_OUT);
+    ((RafterLoop *)before->loops->pdata[1])->counts.seconds.value = 30;
+    g_ptr_array_add(snapshots, rafter_snapshot_new("-O1", before));
+    g_autoptr(RafterStudy) study = rafter_study_new(profile, settings, snapshots);
+
+    g_autofree char *csv = export_text(study, RAFTER_EXPORT_CSV, settings);
+    test_assert_contains(csv, "\nstd::vector<T>&,loop,triad,");
+    test_assert_contains(csv, "\n</script>,loop,product,");
+    test_assert_contains(csv, "\n'=1+1,loop,parallel,");
+    test_assert_contains(csv, ",before.seconds,speedup,speedup_origin,significant,change\r\n");
+    test_assert_contains(csv, ",'-O1,product (kernels.c:10),30,10,measured,true,faster\r\n");
+    test_assert_contains(csv, ",6,1,measured,false,noise\r\n");
+    g_assert_null(strstr(csv, "parse"));
+
+    g_autofree char *text = rafter_export_table_text(study, settings);
+    test_assert_contains(text, "Name\tSource\tTime\tShare\tTime Before\tChange\tGFLOP/s\tFLOP/byte at L1\t");
+    test_assert_contains(text, "\nstd::vector<T>&\t");
+    test_assert_contains(text, "\n</script>\tkernels.c:10\t3.00 s\t30.0 %\t30.0 s\t10.0× faster\t30.0\t4.00\t");
+    test_assert_contains(text, "\n'=1+1\t");
+    test_assert_contains(text, "\n'\"=2\"\uFFFD\tkernels.c");
+    g_assert_null(strstr(text, "parse"));
+}
+
+static char *first_cell_under(const char *csv, const char *heading)
+{
+    g_auto(GStrv) lines = g_strsplit(csv, "\r\n", -1);
+    g_auto(GStrv) headings = g_strsplit(lines[0], ",", -1);
+    g_auto(GStrv) cells = g_strsplit(lines[1], ",", -1);
+    g_assert_cmpuint(g_strv_length(headings), ==, g_strv_length(cells));
+    for (guint i = 0; headings[i]; i++) {
+        if (g_str_equal(headings[i], heading))
+            return g_strdup(cells[i]);
+    }
+    return NULL;
+}
+
+static void test_integers_are_no_flops(void)
+{
+    static const struct {
+        RafterCounting counting;
+        const char *heading, *cell;
+    } cases[] = {
+        {RAFTER_COUNT_FLOAT, "flops_per_second", "100"},
+        {RAFTER_COUNT_INTEGER, "flops_per_second", NULL},
+        {RAFTER_COUNT_INTEGER, "flops", "200"},
+        {RAFTER_COUNT_INTEGER, "intops_per_second", "300"},
+        {RAFTER_COUNT_INTEGER, "intops_per_byte.L1", "3"},
+        {RAFTER_COUNT_BOTH, "intensity.L1", NULL},
+        {RAFTER_COUNT_BOTH, "operations_per_second", "400"},
+    };
+    g_autoptr(RafterProfile) profile = rafter_profile_new();
+    profile_add_loop(profile, "hash", 2, 1, 100)->counts.intops = rafter_figure_measured(600);
+    for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(RafterSettings) settings = rafter_settings_new();
+        settings->lens.counting = cases[i].counting;
+        g_autoptr(RafterStudy) study = rafter_study_new(profile, settings, NULL);
+        g_autofree char *csv = export_text(study, RAFTER_EXPORT_CSV, settings);
+        g_autofree char *cell = first_cell_under(csv, cases[i].heading);
+        g_autofree char *text = rafter_export_table_text(study, settings);
+        g_assert_cmpstr(cell, ==, cases[i].cell);
+        g_assert_true((strstr(text, "FLOP/") != NULL) == (cases[i].counting == RAFTER_COUNT_FLOAT));
+    }
+}
+
 static guint32 pixel_at(cairo_surface_t *image, RafterPoint point)
 {
     guint32 pixel = 0;
@@ -119,8 +198,8 @@ static void test_random_profiles(void)
         g_autofree char *texts = svg_texts(profile);
         test_assert_contains(texts, "|Performance (FLOP/s)|");
         if (round % 10 == 9) {
-            g_bytes_unref(export_as(profile, RAFTER_EXPORT_PDF));
-            g_bytes_unref(export_as(profile, RAFTER_EXPORT_PNG));
+            for (RafterExportFormat format = RAFTER_EXPORT_PDF; format < RAFTER_N_EXPORT_FORMATS; format++)
+                g_bytes_unref(export_as(profile, format));
         }
     }
 }
@@ -130,6 +209,8 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/chart/export/svg-has-real-text", test_svg_has_real_text);
     g_test_add_func("/chart/export/names-stay-text", test_names_stay_text);
+    g_test_add_func("/chart/export/tables-follow-the-window", test_tables_follow_the_window);
+    g_test_add_func("/chart/export/integers-are-no-flops", test_integers_are_no_flops);
     g_test_add_func("/chart/export/pixels-in-both-themes", test_pixels_in_both_themes);
     g_test_add_func("/chart/export/random-profiles", test_random_profiles);
     return g_test_run();

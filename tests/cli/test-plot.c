@@ -1,6 +1,8 @@
 /* rafter plot, as a user runs it. */
 #include "chart/profiles.h"
 #include "model/file.h"
+#include "model/settings-file.h"
+#include "model/snapshot.h"
 #include "support/support.h"
 
 static void save(TestScratch *scratch, const char *name, RafterProfile *profile)
@@ -103,6 +105,86 @@ static void test_options(void)
     assert_file_has(scratch, "a.svg", ">FP64 scalar add: 20.0 GFLOP/s<");
 }
 
+static void test_names_stay_text(void)
+{
+    static const char *const names[] = {"std::vector<T>&", "</script>", "=1+1"};
+    static const char *const escaped[] = {">std::vector&lt;T&gt;&amp;", ">&lt;/script&gt;", ">=1+1"};
+    if (skip_without("pdftotext"))
+        return;
+    g_autoptr(TestScratch) scratch = test_scratch_new();
+    RafterProfile *profile = profile_of_solver();
+    profile->settings = rafter_settings_new();
+    for (guint i = 0; i < G_N_ELEMENTS(names); i++)
+        rafter_settings_ensure_row(profile->settings, profile->loops->pdata[i])->label = g_strdup(names[i]);
+    save(scratch, "profile.rafter", profile);
+
+    assert_ended(test_run_rafter(scratch, "plot", "-o", "a.svg"), 0, "");
+    assert_ended(test_run_rafter(scratch, "plot", "-o", "a.pdf"), 0, "");
+    g_autoptr(TestResult) text = test_run(scratch, (const char *const[]){"pdftotext", "a.pdf", "-", NULL});
+    for (guint i = 0; i < G_N_ELEMENTS(names); i++) {
+        assert_file_has(scratch, "a.svg", escaped[i]);
+        test_assert_contains(text->output, names[i]);
+    }
+}
+
+static void test_settings(void)
+{
+    g_autoptr(TestScratch) scratch = test_scratch_new();
+    g_autoptr(RafterSettings) settings = rafter_settings_new();
+    RafterProfile *profile = profile_of_solver();
+    RafterLoop *triad = profile->loops->pdata[0];
+    triad->counts.bytes[RAFTER_LEVEL_DRAM] = rafter_figure_measured(1e10);
+    settings->levels = 1U << RAFTER_LEVEL_DRAM;
+    rafter_settings_ensure_row(settings, triad)->label = g_strdup("named");
+    g_assert_true(rafter_settings_save(settings, test_scratch_file(scratch, "settings.json"), NULL));
+    save(scratch, "profile.rafter", profile);
+
+    assert_ended(test_run_rafter(scratch, "plot", "-o", "a.svg", "--settings", "settings.json"), 0, "");
+    assert_file_has(scratch, "a.svg", ">named<");
+    assert_file_has(scratch, "a.svg", "bytes at DRAM");
+    assert_ended(test_run_rafter(scratch, "plot", "-o", "a.html", "--settings", "settings.json", "--level", "l1,DRAM"),
+                 0, "");
+    assert_file_has(scratch, "a.html", "FLOP/byte at L1");
+    assert_file_has(scratch, "a.html", "FLOP/byte at DRAM");
+
+    assert_ended(test_run_rafter(scratch, "plot", "-o", "b.svg", "--level", "L1,L2"), 1, "No row has bytes at L2");
+    assert_ended(test_run_rafter(scratch, "plot", "-o", "b.svg", "--level", "L1,"), 2, "--level");
+    assert_ended(test_run_rafter(scratch, "plot", "-o", "b.svg", "--settings", "absent.json"), 1, "absent.json");
+    g_assert_false(g_file_test(test_scratch_file(scratch, "b.svg"), G_FILE_TEST_EXISTS));
+}
+
+static RafterProfile *solver_whose_product_takes(double seconds)
+{
+    RafterProfile *profile = profile_of_solver();
+    ((RafterLoop *)profile->loops->pdata[1])->counts.seconds.value = seconds;
+    return profile;
+}
+
+static void test_compare(void)
+{
+    g_autoptr(TestScratch) scratch = test_scratch_new();
+    g_autoptr(RafterProfile) kept = solver_whose_product_takes(15);
+    RafterProfile *profile = profile_of_solver(), *before = solver_whose_product_takes(30);
+    profile->snapshots = rafter_snapshots_copy(NULL);
+    g_ptr_array_add(profile->snapshots, rafter_snapshot_new("kept", kept));
+    profile_add_loop(before, "removed", 5, 1, 1e9);
+    save(scratch, "profile.rafter", profile);
+    save(scratch, "before.rafter", before);
+    save(scratch, "first.rafter", solver_whose_product_takes(60));
+
+    assert_ended(test_run_rafter(scratch, "plot", "-o", "a.html"), 0, "");
+    assert_file_has(scratch, "a.html", "5.00× faster");
+    assert_ended(test_run_rafter(scratch, "plot", "-o", "a.html", "--compare", "first.rafter", "--compare",
+                                 test_scratch_file(scratch, "before.rafter")),
+                 0, "“removed (kernels.c:10)” is only in “before.rafter”");
+    g_autofree char *page = test_read_file(test_scratch_file(scratch, "a.html"));
+    test_assert_contains(page, "[\"10.0× faster\"");
+    test_assert_contains(page, "Since “first.rafter”");
+    g_assert_null(strstr(page, "“kept”"));
+    g_assert_null(strstr(page, scratch->path));
+    assert_ended(test_run_rafter(scratch, "plot", "-o", "a.svg", "--compare", "absent.csv"), 1, "absent.csv");
+}
+
 static void test_least_size_keeps_labels(void)
 {
     g_autoptr(TestScratch) scratch = scratch_with_profile();
@@ -143,6 +225,9 @@ int main(int argc, char **argv)
     g_test_add_func("/cli/plot/svg-renders", test_svg_renders);
     g_test_add_func("/cli/plot/pdf-has-real-text", test_pdf_has_real_text);
     g_test_add_func("/cli/plot/options", test_options);
+    g_test_add_func("/cli/plot/names-stay-text", test_names_stay_text);
+    g_test_add_func("/cli/plot/settings", test_settings);
+    g_test_add_func("/cli/plot/compare", test_compare);
     g_test_add_func("/cli/plot/least-size-keeps-labels", test_least_size_keeps_labels);
     g_test_add_func("/cli/plot/wrong-usage", test_wrong_usage);
     g_test_add_func("/cli/plot/failure-loses-nothing", test_failure_loses_nothing);
