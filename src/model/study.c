@@ -23,7 +23,7 @@ static void add_versions(RafterStudy *study, const RafterSettings *settings)
 {
     for (guint i = 0; i < study->snapshots->len; i++) {
         const RafterSnapshot *snapshot = g_ptr_array_index(study->snapshots, i);
-        if (snapshot->hidden)
+        if (snapshot->hidden || snapshot->profile == study->profile) /* The latter waits for a newer version. */
             continue;
 
         RafterVersion version = {snapshot, analyse(study, snapshot, settings)};
@@ -67,5 +67,11 @@ void rafter_study_unref(RafterStudy *study)
 
 const RafterVersion *rafter_study_get_baseline(const RafterStudy *study)
 {
-    return study->versions->len > 0 ? &g_array_index(study->versions, RafterVersion, study->versions->len - 1) : NULL;
+    for (guint i = study->versions->len; i > 0; i--) {
+        const RafterVersion *version = &g_array_index(study->versions, RafterVersion, i - 1);
+
+        if (version->snapshot->profile->loops->len > 0)
+            return version;
+    }
+    return NULL;
 }
