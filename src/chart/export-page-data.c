@@ -10,6 +10,9 @@
 
 /* The script makes the details of lighter dots from their cells, which keeps the page small. */
 #define MOST_EXPLAINED_DOTS 1000
+#define MOST_EXPLAINED_ARROWS 200
+
+#define MARKER_RADIUS 5
 
 #define MOST_GONE_ROWS 8
 #define MOST_NAME_CHARACTERS 60
@@ -109,7 +112,7 @@ static void write_card(Page *page, const RafterHit *hit)
 static gboolean is_same_subject(const RafterHit *first, const RafterHit *second)
 {
     return first->kind == second->kind && first->verdict == second->verdict && first->roof == second->roof &&
-           (first->kind != RAFTER_HIT_DOT || first->level == second->level);
+           first->leg == second->leg && (first->kind != RAFTER_HIT_DOT || first->level == second->level);
 }
 
 /* Leaves the object open for its shape. */
@@ -140,6 +143,33 @@ static void write_circle(Page *page, const RafterHit *hit, RafterPoint centre, d
     rafter_json_end_object(&page->json);
 }
 
+static void write_line(Page *page, const RafterHit *hit, RafterSegment line)
+{
+    begin_spot(page, hit, TRUE);
+    write_place(page, "line", (double[]){line.from.x, line.from.y, line.to.x, line.to.y}, 4);
+    rafter_json_end_object(&page->json);
+}
+
+static void write_guides(Page *page)
+{
+    const RafterFrame *frame = page->frame;
+    const RafterScene *scene = frame->scene;
+    if (scene->program) {
+        RafterPoint centre = rafter_frame_project(frame, rafter_row_place(scene->program, scene->level));
+        if (rafter_rect_contains(frame->plot, centre))
+            write_circle(page, &(RafterHit){RAFTER_HIT_PROGRAM, .level = scene->level}, centre, MARKER_RADIUS, TRUE);
+    }
+    for (guint i = 0; i < MIN(frame->arrows->len, MOST_EXPLAINED_ARROWS); i++) {
+        const RafterArrow *arrow = &g_array_index(frame->arrows, RafterArrow, i);
+        RafterHit ghost = rafter_leg_hit(arrow->leg, RAFTER_HIT_GHOST);
+        RafterHit line = rafter_leg_hit(arrow->leg, RAFTER_HIT_ARROW);
+        if (arrow->has_ghost)
+            write_circle(page, &ghost, arrow->ghost, MARKER_RADIUS, TRUE);
+        if (arrow->has_line)
+            write_line(page, &line, arrow->line);
+    }
+}
+
 static RafterHit hit_of_dot(const RafterDot *dot)
 {
     return (RafterHit){RAFTER_HIT_DOT, dot->verdict, dot->level};
@@ -147,7 +177,6 @@ static RafterHit hit_of_dot(const RafterDot *dot)
 
 static void write_spots(Page *page)
 {
-    static const double marker_radius = 5;
     const RafterFrame *frame = page->frame;
     rafter_json_begin_array(&page->json, "spots");
     for (guint i = 0; i < frame->marks->len; i++) {
@@ -158,19 +187,17 @@ static void write_spots(Page *page)
     for (guint i = 0; i < frame->edge_markers->len; i++) {
         const RafterEdgeMarker *marker = &g_array_index(frame->edge_markers, RafterEdgeMarker, i);
         RafterHit hit = hit_of_dot(marker->heaviest);
-        write_circle(page, &hit, marker->centre, marker_radius, TRUE);
+        write_circle(page, &hit, marker->centre, MARKER_RADIUS, TRUE);
     }
+    write_guides(page);
     for (guint i = 0; i < frame->ridges->len; i++) {
         const RafterRidge *ridge = &g_array_index(frame->ridges, RafterRidge, i);
-        write_circle(page, &(RafterHit){RAFTER_HIT_RIDGE, .roof = ridge->memory->roof}, ridge->centre, marker_radius,
+        write_circle(page, &(RafterHit){RAFTER_HIT_RIDGE, .roof = ridge->memory->roof}, ridge->centre, MARKER_RADIUS,
                      TRUE);
     }
     for (guint i = 0; i < frame->roof_lines->len; i++) {
         const RafterRoofLine *line = &g_array_index(frame->roof_lines, RafterRoofLine, i);
-        const RafterSegment *at = &line->segment;
-        begin_spot(page, &(RafterHit){RAFTER_HIT_ROOF, .roof = line->shown->roof}, TRUE);
-        write_place(page, "line", (double[]){at->from.x, at->from.y, at->to.x, at->to.y}, 4);
-        rafter_json_end_object(&page->json);
+        write_line(page, &(RafterHit){RAFTER_HIT_ROOF, .roof = line->shown->roof}, line->segment);
     }
     rafter_json_end_array(&page->json);
 }

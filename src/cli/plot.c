@@ -104,6 +104,15 @@ static RafterSettings *choose_settings(const Options *options, const RafterProfi
     return settings;
 }
 
+/* What the user paired in the window holds here too, as in `rafter diff`. */
+static void copy_pairs(RafterSnapshot *snapshot, const RafterSnapshot *saved)
+{
+    for (guint i = 0; saved && i < saved->pairs->len; i++) {
+        const RafterPair *pair = &g_array_index(saved->pairs, RafterPair, i);
+        rafter_snapshot_pair(snapshot, pair->before_id, pair->after_id);
+    }
+}
+
 static GPtrArray *choose_snapshots(const Options *options, const RafterProfile *profile,
                                    const RafterImportOptions *import, GError **error)
 {
@@ -116,6 +125,7 @@ static GPtrArray *choose_snapshots(const Options *options, const RafterProfile *
         g_autofree char *name = g_filename_display_basename(*path);
         RafterSnapshot *snapshot = rafter_snapshot_new(name, before);
         snapshot->shows_roofs = !rafter_profile_has_program(before);
+        copy_pairs(snapshot, rafter_snapshots_find(profile->snapshots, before));
         g_ptr_array_add(snapshots, snapshot);
     }
     for (guint i = 0; i < snapshots->len; i++)

@@ -5,6 +5,7 @@ driver_library = static_library('rafter-test-driver', 'driver.c',
 )
 
 window_tests = [
+  'export',
   'files',
   'interaction', 'lens',
   'navigation',

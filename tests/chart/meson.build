@@ -20,3 +20,10 @@ benchmark('chart-frame', executable('benchmark-frame', 'benchmark-frame.c', depe
   timeout: 300,
   verbose: true,
 )
+
+test('chart-page', executable('test-page', 'test-page.c', 'browser.c', dependencies: chart_profiles_dep),
+  env: test_environment,
+  protocol: 'tap',
+  suite: 'system',
+  timeout: 300,
+)

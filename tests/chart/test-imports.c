@@ -44,6 +44,7 @@ static RafterLoop *add_kernel(RafterProfile *profile, const char *name, double s
 
 static void assert_roofs(const RafterProfile *profile, RafterLevel level, const char *expected)
 {
+    g_autoptr(RafterAnalysis) analysis = rafter_analysis_new(profile, RAFTER_BY_LOOP);
     g_autoptr(RafterSettings) settings = rafter_settings_new();
     settings->levels = 1U << level;
     g_autoptr(RafterScene) scene = rafter_scene_new(analysis, settings);
@@ -133,7 +134,6 @@ static void test_rates_claim_no_time(void)
         kernel->rates->intensity[RAFTER_LEVEL_DRAM] = rafter_figure_imported(i);
     }
 
-    g_autoptr(RafterAnalysis) analysis = rafter_analysis_new(profile, RAFTER_BY_LOOP);
     g_autoptr(RafterSettings) settings = rafter_settings_new();
     g_autoptr(RafterStudy) study = rafter_study_new(profile, settings, NULL);
     g_autoptr(GBytes) bytes = rafter_export_chart(study, &(RafterExport){RAFTER_EXPORT_SVG, 900, 580}, NULL);
