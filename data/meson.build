@@ -1,3 +1,3 @@
-install_data('rafter.schema.json', install_dir: get_option('datadir') / 'rafter')
+install_data('rafter.schema.json', 'rafter-settings.schema.json', install_dir: get_option('datadir') / 'rafter')
 
 subdir('examples')

@@ -30,9 +30,9 @@ static char *machine_path(const RafterMachine *machine)
     g_autofree char *name = rafter_settings_name_machine(machine);
     g_autofree char *key = g_strdup_printf("%s\n%u\n%u", name, machine->topology.packages, machine->topology.cores);
     g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, key, -1);
-    g_autofree char *file = g_strdup_printf("%.*s.json", DIGEST_CHARACTERS, digest);
+    g_autofree char *file = g_strdup_printf("roofs-%.*s.json", DIGEST_CHARACTERS, digest);
 
-    return g_build_filename(g_get_user_config_dir(), "rafter", "roofs", file, NULL);
+    return g_build_filename(g_get_user_config_dir(), "rafter", file, NULL);
 }
 
 /* Trouble */

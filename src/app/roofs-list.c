@@ -8,15 +8,17 @@
 
 enum {
     GROUP_ADDED,
-    GROUP_MEMORY,
-    GROUP_COMPUTE, /* And one more for each precision. */
+    GROUP_MEMORY, /* Followed by one for each precision. */
+    GROUP_OTHER = GROUP_MEMORY + RAFTER_N_PRECISIONS,
 };
 
 static guint group_of(const RafterListedRoof *entry)
 {
     if (!entry->own)
         return GROUP_ADDED;
-    return entry->own->kind == RAFTER_ROOF_MEMORY ? GROUP_MEMORY : GROUP_COMPUTE + entry->own->precision;
+    if (entry->own->kind == RAFTER_ROOF_MEMORY)
+        return GROUP_MEMORY;
+    return entry->own->precision == RAFTER_PRECISION_UNKNOWN ? GROUP_OTHER : GROUP_MEMORY + entry->own->precision;
 }
 
 static int by_group_and_height(gconstpointer a, gconstpointer b)
@@ -24,6 +26,8 @@ static int by_group_and_height(gconstpointer a, gconstpointer b)
     const RafterListedRoof *first = a, *second = b;
     if (group_of(first) != group_of(second) || !first->own || !second->own)
         return (int)group_of(first) - (int)group_of(second);
+    if (group_of(first) == GROUP_MEMORY && first->own->level != second->own->level)
+        return (int)first->own->level - (int)second->own->level;
     return (first->own->value.value < second->own->value.value) - (first->own->value.value > second->own->value.value);
 }
 
@@ -104,7 +108,7 @@ char *rafter_listed_roof_name_group(const RafterListedRoof *entry)
         return g_strdup(_("Your Roofs"));
     case GROUP_MEMORY:
         return g_strdup(_("Memory"));
-    case GROUP_COMPUTE + RAFTER_PRECISION_UNKNOWN:
+    case GROUP_OTHER:
         return g_strdup(_("Compute"));
     default:
         return g_ascii_strup(rafter_precision_name(entry->roof->precision), -1);

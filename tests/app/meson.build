@@ -9,6 +9,7 @@ window_tests = [
   'files',
   'interaction', 'lens',
   'navigation',
+  'settings',
   'table',
 ]
 
