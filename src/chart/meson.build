@@ -6,7 +6,6 @@ chart_dependencies = [
 
 page_resources = import('gnome').compile_resources('page-resources', 'page/page.gresource.xml',
   c_name: 'rafter_page',
-  extra_args: '--manual-register',
   source_dir: 'page',
 )
 
