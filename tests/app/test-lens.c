@@ -15,6 +15,9 @@ static GtkWidget *open_menu(Driver *driver, const char *tooltip)
 {
     GtkWidget *button = find_menu(driver, tooltip);
     GtkWidget *popover = GTK_WIDGET(gtk_menu_button_get_popover(GTK_MENU_BUTTON(button)));
+
+    /* GTK can lose a click that follows a popover's closing if the pointer leaps there in one step, as no hand does. */
+    driver_point(driver, button, (RafterPoint){4, 4});
     driver_click(driver, button);
     driver_wait_for(gtk_widget_get_mapped(popover));
     return popover;
