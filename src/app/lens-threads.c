@@ -79,8 +79,8 @@ static char *explain(const RafterMachine *machine, guint threads, gboolean one_s
 static guint find_automatic_threads(RafterViewState *state)
 {
     const RafterVerdict *selected = rafter_view_state_get_selected(state);
-    if (selected && selected->loop->threads > 0)
-        return selected->loop->threads;
+    if (selected && selected->threads > 0)
+        return selected->threads;
     return rafter_analysis_get_threads(rafter_view_state_get_analysis(state));
 }
 
