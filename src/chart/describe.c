@@ -202,7 +202,7 @@ char *rafter_describe_dot_label(const RafterScene *scene, const RafterDot *dot)
     g_autofree char *name = rafter_dot_name(dot);
     if (!rafter_scene_is_foreign(scene, dot))
         return g_steal_pointer(&name);
-    g_autofree char *threads = rafter_describe_threads(dot->verdict->loop->threads);
+    g_autofree char *threads = rafter_describe_threads(dot->verdict->threads);
     return strstr(name, threads) ? g_steal_pointer(&name) : g_strdup_printf("%s · %s", name, threads);
 }
 

@@ -198,7 +198,7 @@ static RafterDot first_dot_of(const RafterVerdict *verdict, const RafterDotReque
     RafterDot dot = {
         .verdict = verdict,
         .look = rafter_looks_of_row(request->looks, verdict),
-        .threads = verdict->loop->threads,
+        .threads = verdict->threads,
         .pinned = setting && setting->pinned,
         .spread = verdict == request->spread,
         .flagged = verdict->above_roof,

@@ -42,7 +42,7 @@ static guint levels_of_row(const RafterScene *scene, const RafterDot *first)
 
 static guint choose_threads(const RafterScene *scene, const RafterAnalysis *analysis, const RafterVerdict *row)
 {
-    guint threads = row ? row->loop->threads : rafter_analysis_get_threads(analysis);
+    guint threads = row ? row->threads : rafter_analysis_get_threads(analysis);
     if (scene->settings->threads > 0)
         return scene->settings->threads;
     return threads > 0 ? threads : rafter_machine_most_threads(rafter_analysis_get_machine(analysis));
