@@ -249,6 +249,7 @@ static GArray *dot_array_new(guint room)
 GArray *rafter_dots_new(const RafterAnalysis *analysis, const RafterDotRequest *request)
 {
     guint n_rows = rafter_analysis_get_n_rows(analysis);
+    guint plotted_levels = 0;
     g_autoptr(GArray) firsts = dot_array_new(n_rows);
     for (guint rank = 0; rank < n_rows; rank++) {
         const RafterVerdict *verdict = rafter_analysis_get_row(analysis, rank);
@@ -257,6 +258,7 @@ GArray *rafter_dots_new(const RafterAnalysis *analysis, const RafterDotRequest *
             continue;
         RafterDot dot = first_dot_of(verdict, request, levels, n_rows);
         g_array_append_val(firsts, dot);
+        plotted_levels |= levels & request->levels;
     }
     g_array_sort(firsts, heaviest_first);
 
@@ -267,7 +269,8 @@ GArray *rafter_dots_new(const RafterAnalysis *analysis, const RafterDotRequest *
 
     GArray *dots = dot_array_new(firsts->len);
     for (guint i = 0; i < firsts->len; i++) {
-        const RafterDot *first = &g_array_index(firsts, RafterDot, i);
+        RafterDot *first = &g_array_index(firsts, RafterDot, i);
+        first->by_level = (plotted_levels & (plotted_levels - 1)) != 0;
         append_row(dots, first, levels_of(first->verdict, request));
     }
     return dots;

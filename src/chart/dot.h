@@ -22,6 +22,7 @@ typedef struct {
     gboolean hot;      /* Never covered by a label, and named unless it is lesser. */
     gboolean pinned;   /* Always named. */
     gboolean spread;   /* Its row has a dot for every level that it has bytes at. */
+    gboolean by_level; /* Coloured by its level, since there are dots of several. */
     gboolean flagged;  /* The one dot of a row above its roof that says so. */
     gboolean absurd;   /* No machine gives such figures, so no view is fitted to it. */
     gboolean namesake; /* Another dot lies in a function of the same name. */

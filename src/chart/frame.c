@@ -6,8 +6,8 @@
 
 #define MARGIN 12
 #define LABEL_PADDING 3
-#define SYMBOL_REACH 6 /* Of a ridge or an edge marker. */
-#define EDGE_BAND (RAFTER_EDGE_INSET + SYMBOL_REACH)
+#define SYMBOL_REACH 6
+#define EDGE_BAND (2 * RAFTER_EDGE_INSET)
 
 /* Beyond these, dots are too light and too many to steer labels by. */
 #define MOST_COUNTED_MARKS 128
@@ -142,7 +142,8 @@ static gboolean covers_symbol(const RafterFrame *frame, const RafterBox *box)
     if (rafter_rect_contains_box(inner, box))
         return FALSE;
     for (guint i = 0; i < frame->edge_markers->len; i++) {
-        if (rafter_box_is_within(box, g_array_index(frame->edge_markers, RafterEdgeMarker, i).centre, SYMBOL_REACH))
+        if (rafter_box_is_within(box, g_array_index(frame->edge_markers, RafterEdgeMarker, i).centre,
+                                 RAFTER_EDGE_INSET))
             return TRUE;
     }
     return FALSE;
@@ -181,12 +182,12 @@ guint rafter_frame_count_marks(const RafterFrame *frame, const RafterBox *box)
 
 gboolean rafter_frame_has_several_levels(const RafterFrame *frame)
 {
-    return (frame->scene->levels & (frame->scene->levels - 1)) != 0;
+    return frame->scene->dots->len > 0 && g_array_index(frame->scene->dots, RafterDot, 0).by_level;
 }
 
 RafterColour rafter_frame_dot_colour(const RafterFrame *frame, const RafterDot *dot)
 {
-    if (dot->spread || rafter_frame_has_several_levels(frame))
+    if (dot->spread || dot->by_level)
         return frame->theme->levels[dot->level];
     return rafter_looks_colour(frame->scene->looks, frame->theme, dot->look.tint);
 }

@@ -134,7 +134,7 @@ static RafterDisc disc_of(const RafterFrame *frame, const RafterMark *mark, gboo
     RafterDisc disc = rafter_disc(theme, mark->radius, colour, hollow);
 
     /* The level has the rim, and the colour that the user asked for has the middle. */
-    if (!dot->spread && rafter_frame_has_several_levels(frame) &&
+    if (!dot->spread && dot->by_level &&
         rafter_looks_get_settings(frame->scene->looks)->colouring != RAFTER_COLOUR_BY_WEIGHT) {
         disc = rafter_disc(theme, mark->radius, colour, TRUE);
         disc.fill =

@@ -80,6 +80,7 @@ static void add_weights(RafterFrame *frame, const Census *census)
     const RafterScene *scene = frame->scene;
     const RafterDotSettings *settings = rafter_looks_get_settings(scene->looks);
     gboolean coloured = settings->colouring == RAFTER_COLOUR_BY_WEIGHT && !rafter_frame_has_several_levels(frame);
+    RafterColour plain = rafter_colour_mix(frame->theme->ground, frame->theme->ink, 0.2);
     gboolean any_known = census->weights[RAFTER_WEIGHT_UNKNOWN] < census->rows;
     if (any_known) {
         g_autofree char *heading = describe_weighing(scene, census->rows);
@@ -89,8 +90,7 @@ static void add_weights(RafterFrame *frame, const Census *census)
     for (RafterWeight weight = 0; weight <= RAFTER_WEIGHT_UNKNOWN; weight++) {
         if (weight == RAFTER_WEIGHT_UNKNOWN ? census->weights[weight] == 0 : !any_known)
             continue;
-        RafterLegendKey key = {.colour = coloured ? rafter_weight_colour(settings, frame->theme, weight)
-                                                  : frame->theme->ground,
+        RafterLegendKey key = {.colour = coloured ? rafter_weight_colour(settings, frame->theme, weight) : plain,
                                .size = radius_in_legend(settings, weight)};
         g_autofree char *name = rafter_looks_name_weight(scene->looks, weight);
         add_class(frame, key, name, census->weights[weight], census->rows);

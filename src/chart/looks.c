@@ -54,6 +54,7 @@ struct RafterLooks {
     RafterDotSettings settings;
     RafterLevel level; /* Of the traffic. */
     RafterFigure whole;
+    gboolean integer;                     /* Those are the only operations that the lens counts. */
     const char *modules[N_NAMED_MODULES]; /* The heaviest. */
 };
 
@@ -125,6 +126,9 @@ RafterLooks *rafter_looks_new(const RafterAnalysis *analysis, const RafterSettin
     if (looks->settings.weighing == RAFTER_WEIGH_TRAFFIC)
         looks->level = level_of_traffic(analysis, settings ? settings->levels : 0);
 
+    const RafterLens *lens = rafter_analysis_get_lens(analysis);
+    looks->integer = lens->counting == RAFTER_COUNT_INTEGER || rafter_precision_is_integer(lens->precision);
+
     RafterCounts total = rafter_profile_total(rafter_analysis_get_profile(analysis));
     looks->whole = weigh_counts(looks, &total);
     if (looks->settings.colouring == RAFTER_COLOUR_BY_MODULE)
@@ -142,29 +146,59 @@ const RafterDotSettings *rafter_looks_get_settings(const RafterLooks *looks)
     return &looks->settings;
 }
 
-static guint tint_of_vectorisation(const RafterLoop *loop)
+/* Operations, by the kind of instruction that did them. The rest of `all` is of unknown width. */
+typedef struct {
+    double all, scalar, vector, matrix;
+} Widths;
+
+static void add_lanes(Widths *widths, guint lanes, double operations)
 {
-    double all = 0, scalar = 0, vector = 0, matrix = 0;
-    gboolean integer = loop->counts.flops.value == 0;
+    widths->all += operations;
+    widths->scalar += lanes == 1 ? operations : 0;
+    widths->vector += lanes > 1 ? operations : 0;
+}
+
+static Widths widths_of_mix(const RafterLoop *loop, gboolean integer)
+{
+    Widths widths = {0};
     for (guint i = 0; loop->mix && i < loop->mix->len; i++) {
         const RafterMixEntry *entry = &g_array_index(loop->mix, RafterMixEntry, i);
-        /* Every vector loop counts its trips with scalar integers. */
         if (entry->operation == RAFTER_OPERATION_OTHER || rafter_precision_is_integer(entry->precision) != integer)
             continue;
-        all += entry->operations;
-        if (entry->operation == RAFTER_OPERATION_MATRIX)
-            matrix += entry->operations;
-        else if (entry->lanes > 0)
-            *(entry->lanes == 1 ? &scalar : &vector) += entry->operations;
+        gboolean matrix = entry->operation == RAFTER_OPERATION_MATRIX;
+        add_lanes(&widths, matrix ? 0 : entry->lanes, entry->operations);
+        widths.matrix += matrix ? entry->operations : 0;
     }
+    return widths;
+}
 
-    if (matrix > all / 2)
+static Widths widths_of_parts(const RafterLoop *loop, gboolean integer)
+{
+    Widths widths = {0};
+    for (guint i = 0; loop->parts && i < loop->parts->len; i++) {
+        const RafterLoopPart *part = &g_array_index(loop->parts, RafterLoopPart, i);
+        add_lanes(&widths, part->lanes, integer ? part->counts.intops.value : part->counts.flops.value);
+    }
+    return widths;
+}
+
+static guint tint_of_widths(Widths widths)
+{
+    if (widths.matrix > widths.all / 2)
         return TINT_MATRIX;
-    if (all == 0 || scalar + vector + matrix < NEARLY_ALL * all)
+    if (widths.all == 0 || widths.scalar + widths.vector + widths.matrix < NEARLY_ALL * widths.all)
         return RAFTER_TINT_UNKNOWN;
-    if (scalar >= NEARLY_ALL * all)
+    if (widths.scalar >= NEARLY_ALL * widths.all)
         return TINT_SCALAR;
-    return vector + matrix >= NEARLY_ALL * all ? TINT_VECTOR : TINT_PARTLY_VECTOR;
+    return widths.vector + widths.matrix >= NEARLY_ALL * widths.all ? TINT_VECTOR : TINT_PARTLY_VECTOR;
+}
+
+/* Integers count only where there is nothing else, since every vector loop counts its trips with scalar ones. */
+static guint tint_of_vectorisation(const RafterLooks *looks, const RafterLoop *loop)
+{
+    gboolean integer = looks->integer || loop->counts.flops.value == 0;
+    guint tint = tint_of_widths(widths_of_mix(loop, integer));
+    return tint != RAFTER_TINT_UNKNOWN ? tint : tint_of_widths(widths_of_parts(loop, integer));
 }
 
 static guint tint_of_module(const RafterLooks *looks, const char *module)
@@ -181,7 +215,7 @@ static guint tint_of(const RafterLooks *looks, const RafterVerdict *verdict, Raf
 {
     switch (looks->settings.colouring) {
     case RAFTER_COLOUR_BY_VECTORISATION:
-        return tint_of_vectorisation(verdict->loop);
+        return tint_of_vectorisation(looks, verdict->loop);
     case RAFTER_COLOUR_BY_MODULE:
         return tint_of_module(looks, verdict->loop->module);
     case RAFTER_COLOUR_BY_BOUND:

@@ -21,6 +21,7 @@ typedef struct {
     gboolean selected;
     double zoom;
     int scale;
+    gboolean compared;
 } Case;
 
 static const Case cases[] = {
@@ -30,6 +31,7 @@ static const Case cases[] = {
     {"clustered, all selected", 0.06, 1, TRUE, 1, 1},
     {"spread out, zoomed in", 0.7, 1, FALSE, 5, 1},
     {"four levels a row", 0.5, 4, FALSE, 1, 1},
+    {"compared with a snapshot", 0.7, 1, FALSE, 1, 1, TRUE},
     {"spread out, scale factor 2", 0.7, 1, FALSE, 1, 2},
 };
 
@@ -61,6 +63,20 @@ static RafterProfile *crowded_profile(const Case *with)
             counts->bytes[slower[j]] = rafter_figure_scale(counts->bytes[RAFTER_LEVEL_L1], pow(0.4, j + 1));
     }
     return profile;
+}
+
+static RafterStudy *study_of(const Case *with)
+{
+    g_autoptr(RafterProfile) profile = crowded_profile(with);
+    g_autoptr(RafterSettings) settings = rafter_settings_new();
+    g_autoptr(GPtrArray) snapshots = rafter_snapshots_copy(NULL);
+    if (with->compared) {
+        g_autoptr(RafterProfile) slower = crowded_profile(with);
+        for (guint i = 0; i < slower->loops->len; i++)
+            ((RafterLoop *)g_ptr_array_index(slower->loops, i))->counts.seconds.value *= 1 + i % 4;
+        g_ptr_array_add(snapshots, rafter_snapshot_new("before", slower));
+    }
+    return rafter_study_new(profile, settings, snapshots);
 }
 
 static void prepare(RafterChart *chart, const RafterAnalysis *analysis, const Case *with)
@@ -128,10 +144,10 @@ static double time_peer(RafterChart *chart, cairo_t *cr)
 /* Returns whether the limits hold. They are for a scale factor of 1. */
 static gboolean run_case(const Case *with)
 {
-    g_autoptr(RafterProfile) profile = crowded_profile(with);
-    g_autoptr(RafterAnalysis) analysis = rafter_analysis_new(profile, RAFTER_BY_LOOP);
-    g_autoptr(RafterChart) chart = chart_of(analysis);
-    prepare(chart, analysis, with);
+    g_autoptr(RafterStudy) study = study_of(with);
+    g_autoptr(RafterChart) chart = chart_of(study->analysis);
+    rafter_chart_set_versions(chart, study->versions);
+    prepare(chart, study->analysis, with);
     g_assert_cmpuint(rafter_chart_get_scene(chart)->dots->len, ==, N_DOTS);
 
     cairo_surface_t *surface =

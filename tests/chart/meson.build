@@ -5,7 +5,7 @@ chart_profiles_dep = declare_dependency(
   dependencies: chart_test_dependencies,
 )
 
-foreach name : ['axes', 'export', 'imports', 'labels', 'scene']
+foreach name : ['axes', 'dots', 'export', 'imports', 'labels', 'scene']
   test('chart-' + name,
     executable('test-' + name, 'test-' + name + '.c', link_with: model_samples, dependencies: chart_profiles_dep),
     env: test_environment,

@@ -1,9 +1,12 @@
 /* Seeded properties of label placement. Overlaps are found by walking each box, not with the chart's own test. */
 #include "profiles.h"
 
+#include "chart/legend.h"
+
 #include <math.h>
 
 #define ROUNDS 60
+#define ROUNDS_WITH_EVERYTHING 300
 
 static void assert_apart(const RafterBox *box, const RafterBox *other)
 {
@@ -44,7 +47,7 @@ static void assert_no_overlaps(const RafterFrame *frame)
             assert_apart(&label->box, &g_array_index(frame->labels, RafterLabel, j).box);
         for (guint j = 0; j < frame->marks->len; j++) {
             const RafterMark *mark = &g_array_index(frame->marks, RafterMark, j);
-            if (mark->dot->hot || mark->dot == frame->scene->selected)
+            if (mark->dot->hot || mark->dot->pinned || mark->dot->spread || mark->dot->verdict == frame->scene->leader)
                 g_assert_cmpfloat(rafter_box_distance(&label->box, mark->centre), >, mark->radius);
         }
     }
@@ -113,10 +116,173 @@ static void test_any_size_and_view(void)
     }
 }
 
+static RafterProfile *profile_with_levels(GRand *random)
+{
+    RafterProfile *profile = clustered_profile(random);
+    for (guint i = 0; i < profile->loops->len; i++) {
+        RafterFigure *bytes = ((RafterLoop *)g_ptr_array_index(profile->loops, i))->counts.bytes;
+        bytes[RAFTER_LEVEL_L2] = rafter_figure_scale(bytes[RAFTER_LEVEL_L1], g_rand_double_range(random, 0.5, 1));
+        bytes[RAFTER_LEVEL_L3] = bytes[RAFTER_LEVEL_L2];
+        if (g_rand_boolean(random))
+            bytes[RAFTER_LEVEL_DRAM] = rafter_figure_scale(bytes[RAFTER_LEVEL_L3], g_rand_double_range(random, 0.1, 1));
+    }
+    return profile;
+}
+
+/* Some pinned rows, some of them with long names. */
+static RafterSettings *random_settings(GRand *random, const RafterProfile *profile)
+{
+    RafterSettings *settings = rafter_settings_new();
+    settings->levels = g_rand_boolean(random) ? 0 : g_rand_int_range(random, 1, 1 << RAFTER_N_ROW_LEVELS);
+    settings->all_roofs = g_rand_boolean(random);
+    settings->show_program = g_rand_boolean(random);
+    settings->dots.colouring = g_rand_int_range(random, 0, RAFTER_N_COLOURINGS);
+    settings->dots.classes[RAFTER_WEIGHT_HEAVY].radius = g_rand_double_range(random, 6, 16);
+    for (int i = g_rand_int_range(random, 0, 6); i > 0; i--) {
+        const RafterLoop *loop = g_ptr_array_index(profile->loops, g_rand_int_range(random, 0, profile->loops->len));
+        RafterRowSetting *row = rafter_settings_ensure_row(settings, loop);
+        row->pinned = TRUE;
+        if (!row->label && g_rand_boolean(random))
+            row->label = g_strnfill(g_rand_int_range(random, 1, 50), 'n');
+    }
+    return settings;
+}
+
+/* The same loops, which were slower or faster. */
+static GPtrArray *earlier_versions(GRand *random, guint32 profile_seed)
+{
+    GPtrArray *snapshots = rafter_snapshots_copy(NULL);
+    for (int i = g_rand_int_range(random, 0, 3); i > 0; i--) {
+        g_autoptr(GRand) same = g_rand_new_with_seed(profile_seed);
+        g_autoptr(RafterProfile) profile = profile_with_levels(same);
+        for (guint j = 0; j < profile->loops->len; j++)
+            ((RafterLoop *)g_ptr_array_index(profile->loops, j))->counts.seconds.value *=
+                pow(2, g_rand_double_range(random, -1, 3));
+        g_ptr_array_add(snapshots, rafter_snapshot_new("before", profile));
+    }
+    return snapshots;
+}
+
+static void look_at_random(RafterChart *chart, GRand *random, const RafterAnalysis *analysis)
+{
+    double width = g_rand_int_range(random, 250, 1400);
+    rafter_chart_set_size(chart, width, g_rand_int_range(random, 180, 900));
+
+    g_autoptr(GPtrArray) selection = g_ptr_array_new();
+    for (int i = g_rand_int_range(random, 0, 5); i > 0; i--)
+        g_ptr_array_add(selection, (gpointer)rafter_analysis_get_row(analysis, g_rand_int_range(random, 0, 16)));
+    rafter_chart_set_selection(chart, selection);
+    if (selection->len > 0 && g_rand_int_range(random, 0, 3) == 0)
+        rafter_chart_set_spread(chart, g_ptr_array_index(selection, 0));
+
+    RafterView view = rafter_view_zoom(&rafter_chart_get_frame(chart)->view, (RafterPoint){-0.9, 9.5},
+                                       pow(2, g_rand_double_range(random, -2, 3)));
+    rafter_chart_set_view(chart, &view);
+}
+
+static guint count_labels_of(const RafterFrame *frame, const RafterDot *dot)
+{
+    guint count = 0;
+    for (guint i = 0; i < frame->labels->len; i++) {
+        RafterHit subject = g_array_index(frame->labels, RafterLabel, i).subject;
+        count += subject.kind == RAFTER_HIT_DOT && subject.verdict == dot->verdict &&
+                 (!dot->spread || subject.level == dot->level);
+    }
+    return count;
+}
+
+/* No row has two labels, unless it is spread. Returns how many dots had to have one. */
+static guint assert_pins_are_named(const RafterFrame *frame)
+{
+    gboolean roomy = frame->plot.right - frame->plot.left >= 300 && frame->plot.bottom - frame->plot.top >= 200;
+    guint insisting = 0;
+    for (guint i = 0; i < frame->marks->len; i++) {
+        const RafterDot *dot = g_array_index(frame->marks, RafterMark, i).dot;
+        guint least = roomy && (dot->pinned || dot->spread), count = count_labels_of(frame, dot);
+        g_assert_cmpuint(count, >=, least);
+        g_assert_cmpuint(count, <=, 1);
+        insisting += least;
+    }
+    return insisting;
+}
+
+static void test_with_everything(void)
+{
+    guint insisting = 0, ruler_labels = 0, arrow_labels = 0;
+    for (guint32 seed = 0; seed < ROUNDS_WITH_EVERYTHING; seed++) {
+        g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+        g_autoptr(RafterProfile) profile = profile_with_levels(random);
+        g_autoptr(RafterSettings) settings = random_settings(random, profile);
+        g_autoptr(GPtrArray) snapshots = earlier_versions(random, seed);
+        g_autoptr(RafterStudy) study = rafter_study_new(profile, settings, snapshots);
+        g_autoptr(RafterChart) chart = chart_of(study->analysis);
+        rafter_chart_set_settings(chart, settings);
+        rafter_chart_set_versions(chart, study->versions);
+        look_at_random(chart, random, study->analysis);
+
+        const RafterFrame *frame = rafter_chart_get_frame(chart);
+        g_test_message("Seed %u", seed);
+        assert_no_overlaps(frame);
+        insisting += assert_pins_are_named(frame);
+        ruler_labels += count_labels(frame, RAFTER_HIT_RULER);
+        arrow_labels += count_labels(frame, RAFTER_HIT_ARROW);
+    }
+    g_assert_cmpuint(MIN(insisting, MIN(ruler_labels, arrow_labels)), >, ROUNDS_WITH_EVERYTHING / 2);
+}
+
+/* More pins in one spot than the rings around it have places for. */
+static void test_heap_of_pins(void)
+{
+    g_autoptr(RafterProfile) profile = profile_of_machine();
+    g_autoptr(RafterSettings) settings = rafter_settings_new();
+    for (guint i = 0; i < 60; i++) {
+        g_autofree char *name = g_strdup_printf("interpolate_%u", i);
+        rafter_settings_ensure_row(settings, profile_add_loop(profile, name, 1, 0.1, 1e9))->pinned = TRUE;
+    }
+    g_autoptr(RafterAnalysis) analysis = rafter_analysis_new(profile, RAFTER_BY_LOOP);
+    g_autoptr(RafterChart) chart = chart_of(analysis);
+    rafter_chart_set_settings(chart, settings);
+    assert_no_overlaps(rafter_chart_get_frame(chart));
+    g_assert_cmpuint(assert_pins_are_named(rafter_chart_get_frame(chart)), ==, 60);
+}
+
+/* A narrow legend takes more lines and loses nothing, and neither a zoom nor a selection moves the plot. */
+static void test_legend_wraps(void)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(6);
+    g_autoptr(RafterProfile) profile = profile_with_levels(random);
+    g_autoptr(RafterSettings) settings = rafter_settings_new();
+    settings->levels = (1U << RAFTER_N_ROW_LEVELS) - 1;
+    settings->dots.colouring = RAFTER_COLOUR_BY_BOUND;
+    g_autoptr(RafterAnalysis) analysis = rafter_analysis_new(profile, RAFTER_BY_LOOP);
+    g_autoptr(RafterChart) chart = chart_of(analysis);
+    rafter_chart_set_settings(chart, settings);
+    rafter_chart_set_size(chart, 3000, 500);
+    const RafterFrame *frame = rafter_chart_get_frame(chart);
+    guint n_keys = frame->legend_keys->len;
+    double line = frame->legend.bottom - frame->legend.top;
+
+    rafter_chart_set_size(chart, 600, 500);
+    frame = rafter_chart_get_frame(chart);
+    double width = 0, lines = (frame->legend.bottom - frame->legend.top) / line, bottom = frame->plot.bottom;
+    for (guint i = 0; i < frame->legend_keys->len; i++)
+        width += g_array_index(frame->legend_keys, RafterLegendKey, i).width;
+    g_assert_cmpuint(frame->legend_keys->len, ==, n_keys);
+    g_assert_cmpfloat(lines, >, width / 600);
+    g_assert_cmpfloat(lines, <=, 5);
+
+    chart_select(chart, rafter_analysis_get_row(analysis, 0), FALSE);
+    rafter_chart_set_view(chart, &(RafterView){{3, 4}, {3, 4}});
+    g_assert_cmpfloat(rafter_chart_get_frame(chart)->plot.bottom, ==, bottom);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/chart/labels/cluster-is-named", test_cluster_is_named);
     g_test_add_func("/chart/labels/any-size-and-view", test_any_size_and_view);
+    g_test_add_func("/chart/labels/with-everything", test_with_everything);
+    g_test_add_func("/chart/labels/heap-of-pins", test_heap_of_pins);
+    g_test_add_func("/chart/labels/legend-wraps", test_legend_wraps);
     return g_test_run();
 }
