@@ -65,7 +65,10 @@ static void draw(const RafterFrame *frame, RafterCanvas *canvas)
         if (rect.right <= rect.left)
             continue;
         outline_zone(canvas, rect, &zones);
-        rafter_canvas_set_colour(canvas, frame->theme->zones[zone]);
+
+        /* Only the ground lies beneath, and an opaque fill need not read it. */
+        RafterColour tint = frame->theme->zones[zone], solid = {tint.red, tint.green, tint.blue, 1};
+        rafter_canvas_set_colour(canvas, rafter_colour_mix(frame->theme->ground, solid, tint.alpha));
         cairo_fill(canvas->cr);
     }
 }
