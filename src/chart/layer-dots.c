@@ -13,6 +13,10 @@
 #define MOST_DOTS_WITH_BARS 100
 #define MOST_LINKED_ROWS 150
 
+/* More full rings than these would hide their neighbours. */
+#define MOST_FULL_RINGS 200
+#define THIN_RING_REACH 2.4
+
 #define FLASH_WAVES 2
 #define FLASH_REACH 36
 
@@ -141,6 +145,8 @@ static RafterDisc disc_of(const RafterFrame *frame, const RafterMark *mark, gboo
             rafter_colour_mix(rafter_looks_colour(frame->scene->looks, theme, dot->look.tint), disc.fill, 0.7 * hollow);
     }
     if (mark->selected || dot->verdict == frame->hovered) {
+        gboolean thin = !stands_out(frame, dot) && g_hash_table_size(frame->scene->selection) > MOST_FULL_RINGS;
+        disc.ring_reach = thin ? THIN_RING_REACH : RAFTER_RING_REACH;
         disc.halo = theme->ground;
         disc.ring = rafter_colour_fade(theme->accent, mark->selected ? 1 : 0.55);
     }

@@ -18,9 +18,9 @@ static void polygon(RafterCanvas *canvas, RafterPoint centre, guint corners, dou
 RafterDisc rafter_disc(const RafterTheme *theme, double radius, RafterColour colour, gboolean hollow)
 {
     if (hollow)
-        return (RafterDisc){radius, CLAMP(radius / 2.5, 1.3, 2.5), rafter_colour_fade(theme->ground, 0.85),
+        return (RafterDisc){radius, CLAMP(radius / 2.5, 1.3, 2.5), 0, rafter_colour_fade(theme->ground, 0.85),
                             rafter_colour_mix(colour, theme->ink, 0.12)};
-    return (RafterDisc){radius, 1, rafter_colour_fade(colour, 0.92), outline_of(theme, colour)};
+    return (RafterDisc){radius, 1, 0, rafter_colour_fade(colour, 0.92), outline_of(theme, colour)};
 }
 
 RafterDisc rafter_disc_fade(RafterDisc disc, double opacity)
@@ -40,9 +40,9 @@ static void circle(RafterCanvas *canvas, RafterPoint centre, double radius)
 
 void rafter_symbol_disc(RafterCanvas *canvas, RafterPoint centre, const RafterDisc *disc)
 {
-    if (disc->ring.alpha > 0) {
-        circle(canvas, centre, disc->radius + RAFTER_RING_REACH - 1);
-        rafter_canvas_paint(canvas, disc->halo, disc->ring, 2);
+    if (disc->ring_reach > 0) {
+        circle(canvas, centre, disc->radius + 0.75 * disc->ring_reach);
+        rafter_canvas_paint(canvas, disc->halo, disc->ring, disc->ring_reach / 2);
     }
     circle(canvas, centre, disc->radius);
     rafter_canvas_paint(canvas, disc->fill, disc->rim, disc->rim_width);

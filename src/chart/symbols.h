@@ -8,8 +8,9 @@
 
 typedef struct {
     double radius, rim_width;
+    double ring_reach; /* At most RAFTER_RING_REACH; 0 if it has no ring. */
     RafterColour fill, rim;
-    RafterColour ring, halo; /* Around it, and the gap between. Clear if it has none. */
+    RafterColour ring, halo; /* Around it, and the gap between. */
 } RafterDisc;
 
 /* A hollow dot is one that the roofs shown do not apply to. */

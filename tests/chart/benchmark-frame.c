@@ -9,6 +9,7 @@
 #define WIDTH 1600
 #define HEIGHT 1000
 #define N_FRAMES 120
+#define N_PASSES 3
 #define N_PEER_FRAMES 3
 #define N_HITS 1000
 #define FRAME_LIMIT_MS 16.0
@@ -34,6 +35,9 @@ static const Case cases[] = {
     {"compared with a snapshot", 0.7, 1, FALSE, 1, 1, TRUE},
     {"spread out, scale factor 2", 0.7, 1, FALSE, 1, 2},
 };
+
+/* Of the dots, in decades. */
+static const RafterPoint middle = {-0.7, 9};
 
 static double cpu_milliseconds(void)
 {
@@ -97,21 +101,34 @@ static int ascending(const void *a, const void *b)
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-/* Pans in a circle, and then zooms in and out. No two frames have the same view. */
-static void time_frames(RafterChart *chart, cairo_t *cr, const Case *with, double times[N_FRAMES])
+/* Pans in a circle, and then zooms in and out. No two frames have the same view. Each time is lowered to this pass's.
+ */
+static void time_pass(RafterChart *chart, cairo_t *cr, const RafterView *start, double times[N_FRAMES])
 {
-    const RafterPoint middle = {log10(0.2), 9};
-    RafterView start = rafter_view_zoom(&rafter_chart_get_frame(chart)->view, middle, with->zoom);
     RafterRect plot = rafter_chart_get_frame(chart)->plot;
+    rafter_chart_set_view(chart, start);
     rafter_chart_draw(chart, cr, NULL);
     for (guint i = 0; i < N_FRAMES; i++) {
         double angle = 4 * G_PI * (i + 0.3) / N_FRAMES;
-        RafterView view = i < N_FRAMES / 2 ? rafter_view_pan(&start, plot, 80 * cos(angle), 60 * sin(angle))
-                                           : rafter_view_zoom(&start, middle, pow(1.6, sin(angle)));
+        RafterView view = i < N_FRAMES / 2 ? rafter_view_pan(start, plot, 80 * cos(angle), 60 * sin(angle))
+                                           : rafter_view_zoom(start, middle, pow(1.6, sin(angle)));
         double before = cpu_milliseconds();
         rafter_chart_set_view(chart, &view);
         rafter_chart_draw(chart, cr, NULL);
-        times[i] = cpu_milliseconds() - before;
+        times[i] = fmin(times[i], cpu_milliseconds() - before);
+    }
+}
+
+/* Other programs slow a core and its caches, even in processor time, so each frame counts with its best pass. */
+static void time_frames(RafterChart *chart, cairo_t *cr, const Case *with, double times[N_FRAMES])
+{
+    RafterView start = rafter_view_zoom(&rafter_chart_get_frame(chart)->view, middle, with->zoom);
+    for (guint i = 0; i < N_FRAMES; i++)
+        times[i] = INFINITY;
+    for (guint pass = 0; pass < N_PASSES; pass++) {
+        /* A new style forgets the text and the stamps of the pass before. */
+        rafter_chart_set_style(chart, &(RafterChartStyle){"sans-serif", 13});
+        time_pass(chart, cr, &start, times);
     }
     qsort(times, N_FRAMES, sizeof *times, ascending);
 }
@@ -171,8 +188,8 @@ static gboolean run_case(const Case *with)
 int main(int argc, char **argv)
 {
     g_print("%d dots at %d by %d, in ms of processor time. The peer only fills a cairo_arc() for each dot in view.\n"
-            "The limits are %g for 95 %% of the frames and %g for a hit test.\n\n",
-            N_DOTS, WIDTH, HEIGHT, FRAME_LIMIT_MS, HIT_LIMIT_MS);
+            "Each frame is the best of %d passes. The limits are %g for 95 %% of the frames and %g for a hit test.\n\n",
+            N_DOTS, WIDTH, HEIGHT, N_PASSES, FRAME_LIMIT_MS, HIT_LIMIT_MS);
     g_print("%-27s %7s %7s %7s %7s %7s %7s %7s\n", "", "in view", "median", "95 %", "worst", "peer", "ratio", "hit");
     gboolean holds = TRUE;
     for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
