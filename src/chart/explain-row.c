@@ -34,11 +34,14 @@ void rafter_explain_place(RafterExplanation *explanation, const RafterScene *sce
     /* Translators: %s is a memory level, such as L1 or DRAM. */
     g_autofree char *intensity = g_strdup_printf(_("Intensity at %s"), rafter_level_name(level));
     gboolean totals = rafter_analysis_get_lens(scene->analysis)->totals;
+    gboolean whole = row->loop->kind == RAFTER_LOOP_KIND_PROGRAM || row == scene->program;
     if (rafter_figure_is_known(row->counts->seconds))
         rafter_explain_fact(explanation, totals ? _("Total time") : _("Time"),
-                            g_strdup_printf("%s (%s)", seconds, share));
-    rafter_explain_fact(explanation, _("Performance"), rafter_explain_figure(row->flops_per_second, unit));
-    rafter_explain_fact(explanation, intensity, rafter_explain_intensity(scene, row->intensity[level]));
+                            whole ? g_strdup(seconds) : g_strdup_printf("%s (%s)", seconds, share));
+    if (rafter_figure_is_known(row->flops_per_second))
+        rafter_explain_fact(explanation, _("Performance"), rafter_explain_figure(row->flops_per_second, unit));
+    if (rafter_figure_is_known(row->intensity[level]))
+        rafter_explain_fact(explanation, intensity, rafter_explain_intensity(scene, row->intensity[level]));
 
     RafterFigure bandwidth = rafter_figure_divide(row->counts->bytes[level], row->counts->seconds);
     /* Translators: %s is a memory level, such as L1 or DRAM. */
@@ -111,6 +114,8 @@ static void add_doubts(RafterExplanation *explanation, const RafterVerdict *verd
     if (verdict->bound == RAFTER_BOUND_MIXED)
         rafter_explain_remark(explanation,
                               _("A slower memory level could be its limit; its bytes or its roof there are unknown."));
+    if (verdict->not_plotted && g_strcmp0(verdict->not_plotted, verdict->bound_unknown) != 0)
+        rafter_explain_remark(explanation, "%s", _(verdict->not_plotted));
     if (verdict->bound_unknown)
         rafter_explain_remark(explanation, "%s", _(verdict->bound_unknown));
     if (verdict->few_samples)
@@ -138,10 +143,11 @@ static char *subtitle_of(const RafterScene *scene, const RafterLoop *loop)
 void rafter_explain_dot(RafterExplanation *explanation, const RafterScene *scene, const RafterHit *hit)
 {
     const RafterVerdict *verdict = hit->verdict;
+    const RafterDot *dot = rafter_scene_find_dot(scene, verdict);
+    RafterLevel level = dot && !rafter_row_has_dot(verdict, hit->level) ? dot->level : hit->level;
     rafter_explain_name(explanation, scene, verdict);
     explanation->subtitle = subtitle_of(scene, verdict->loop);
-    rafter_explain_place(explanation, scene, verdict,
-                         rafter_row_has_dot(verdict, hit->level) ? hit->level : scene->level);
+    rafter_explain_place(explanation, scene, verdict, level);
     add_loop_facts(explanation, verdict);
     add_verdict_facts(explanation, verdict);
     add_changes(explanation, scene, verdict);
@@ -155,8 +161,6 @@ void rafter_explain_dot(RafterExplanation *explanation, const RafterScene *scene
         rafter_explain_remark(explanation, _("Out of view. Click to see it."));
     add_meaning(explanation, scene, verdict);
     add_doubts(explanation, verdict);
-
-    const RafterDot *dot = rafter_scene_find_dot(scene, verdict);
     if (dot && rafter_scene_is_foreign(scene, dot))
         rafter_explain_remark(explanation, "%s",
                               scene->settings->threads > 0

@@ -13,7 +13,7 @@ typedef struct {
     GPtrArray *warnings;
 } RafterExplanation;
 
-/* NULL if nothing was hit. */
+/* NULL if nothing was hit. A hit of a dot may name any row of the analysis, even one without a dot. */
 RafterExplanation *rafter_explanation_new(const RafterScene *scene, const RafterHit *hit);
 void rafter_explanation_free(RafterExplanation *explanation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RafterExplanation, rafter_explanation_free)

@@ -1,6 +1,7 @@
 /* The speed-ups beside the arrows: the selected row's, and then those of the changes that matter most. */
 #include "chart/layer.h"
 
+#include <glib/gi18n-lib.h>
 #include <math.h>
 
 #define MOST_LABELS 6
@@ -70,10 +71,21 @@ static RafterSegment line_of(const RafterArrow *arrow)
     return arrow->has_line ? arrow->line : (RafterSegment){ghost, {ghost.x, ghost.y - 1}};
 }
 
+/* A row that has become light may have no label of its own. */
+static char *text_of(const RafterScene *scene, const RafterLeg *leg)
+{
+    const RafterDot *dot = leg->dot;
+    g_autofree char *change = rafter_change_describe(&leg->change);
+    if (!dot || dot->hot || dot->pinned || dot->spread || dot->verdict == scene->leader)
+        return g_steal_pointer(&change);
+    g_autofree char *name = rafter_dot_name(dot);
+    return g_strdup_printf(_("%s: %s"), name, change);
+}
+
 static gboolean place_label(RafterFrame *frame, const RafterArrow *arrow)
 {
     const RafterChange *change = &arrow->leg->change;
-    g_autofree char *text = rafter_change_describe(change);
+    g_autofree char *text = text_of(frame->scene, arrow->leg);
     RafterBox box = rafter_frame_measure_label(frame, RAFTER_FONT_BOLD, text);
     if (!find_place(frame, line_of(arrow), &box))
         return FALSE;

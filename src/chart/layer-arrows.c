@@ -1,6 +1,7 @@
 /* The ghosts of earlier versions, and the arrows that lead from them to the present dots. */
 #include "chart/guide-symbols.h"
 #include "chart/layer.h"
+#include "chart/stamps.h"
 
 #include <math.h>
 
@@ -12,6 +13,7 @@
 
 #define GHOST_RADIUS 5.0
 #define LIGHT_GHOST_RADIUS 3.25
+#define GHOST_REACH 9
 #define END_GAP 2.5
 #define LEAST_LENGTH 5
 #define HIT_DISTANCE 4
@@ -117,13 +119,27 @@ static void draw_line(const RafterFrame *frame, RafterCanvas *canvas, const Raft
                         (arrow->prominent ? 1.9 : 1) * theme->line_scale, arrow->has_head);
 }
 
+/* The key of a stamp, which must have no padding. */
+typedef struct {
+    const RafterTheme *theme;
+    double radius;
+    guint64 age;
+} Ghost;
+
+static void draw_ghost(RafterCanvas *canvas, RafterPoint at, gconstpointer key)
+{
+    const Ghost *ghost = key;
+    rafter_symbol_ghost(canvas, ghost->theme, at, ghost->radius, (guint)ghost->age);
+}
+
 static void draw_arrow(const RafterFrame *frame, RafterCanvas *canvas, const RafterArrow *arrow)
 {
     guint age = rafter_scene_age(frame->scene, arrow->leg->version);
     if (arrow->has_line)
         draw_line(frame, canvas, arrow);
     if (arrow->has_ghost && arrow->leg->dot)
-        rafter_symbol_ghost(canvas, frame->theme, arrow->ghost, ghost_radius(arrow), age);
+        rafter_canvas_stamp(canvas, draw_ghost, &(Ghost){frame->theme, ghost_radius(arrow), age}, sizeof(Ghost),
+                            (RafterRect){-GHOST_REACH, -GHOST_REACH, GHOST_REACH, GHOST_REACH}, arrow->ghost);
     else if (arrow->has_ghost)
         rafter_symbol_program(canvas, frame->theme, arrow->ghost, GHOST_RADIUS + 1,
                               rafter_colour_of_version(frame->theme, age));

@@ -113,7 +113,8 @@ static void place_labels(RafterFrame *frame, RafterRoofKind kind, gboolean overl
         const RafterRoofLine *line = &g_array_index(frame->roof_lines, RafterRoofLine, i);
         if (line->shown->roof->kind != kind || (line->shown->version != NULL) != overlays)
             continue;
-        RafterDetail detail = line->shown->basis == RAFTER_BASIS_GIVEN ? RAFTER_DETAIL_VALUE : RAFTER_DETAIL_FULL;
+        gboolean plain = overlays || line->shown->basis == RAFTER_BASIS_GIVEN;
+        RafterDetail detail = plain ? RAFTER_DETAIL_VALUE : RAFTER_DETAIL_FULL;
         while (detail < RAFTER_N_DETAILS && !place_label(frame, line, detail))
             detail++;
     }

@@ -201,10 +201,7 @@ static const RafterRoof *show_compute_roofs(GArray *candidates, const RafterRoof
  */
 static gboolean is_on_axis(RafterLevel level, const RafterRoofRequest *request)
 {
-    guint chosen = request->settings->levels;
-    if (request->dots->len == 0 && chosen == 0)
-        return TRUE;
-    return (request->drawn_levels & (1U << level)) != 0 ||
+    return request->dots->len == 0 || (request->drawn_levels & (1U << level)) != 0 ||
            (request->levels == 1U << RAFTER_LEVEL_L1 && level <= RAFTER_LEVEL_DRAM);
 }
 

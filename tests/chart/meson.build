@@ -15,6 +15,19 @@ foreach name : ['axes', 'dots', 'export', 'imports', 'labels', 'scene']
   )
 endforeach
 
+foreach name : ['guidance', 'roofs', 'versions']
+  test('chart-' + name,
+    executable('test-' + name, 'test-' + name + '.c', 'reading.c',
+      link_with: import_checks,
+      dependencies: [chart_profiles_dep, import_dep],
+    ),
+    env: test_environment,
+    protocol: 'tap',
+    suite: 'unit',
+    timeout: 120,
+  )
+endforeach
+
 benchmark('chart-frame', executable('benchmark-frame', 'benchmark-frame.c', dependencies: chart_profiles_dep),
   env: test_environment,
   timeout: 300,
