@@ -2,10 +2,12 @@
 #include "cli/diff.h"
 
 #include "cli/report-layout.h"
+#include "model/match-place.h"
 #include "model/noise.h"
 #include "model/text.h"
 
 #include <glib/gi18n-lib.h>
+#include <string.h>
 
 #define LABEL_COLUMNS 10
 #define MOST_ROWS 25
@@ -46,18 +48,19 @@ static char *describe_speedup(const RafterChange *change)
     return rafter_figure_is_known(change->speedup) ? g_strconcat(number, "×", NULL) : g_strdup(RAFTER_TEXT_UNKNOWN);
 }
 
-static gboolean is_small(const RafterVerdict *verdict)
+static gboolean is_small(const RafterVerdict *verdict, gboolean has_times)
 {
     if (verdict == NULL)
         return TRUE;
     if (rafter_figure_is_known(verdict->time_share))
         return verdict->time_share.value < least_share;
-    return rafter_figure_is_known(verdict->counts->samples);
+    return has_times && verdict->flops_per_second.value <= 0;
 }
 
 /* The matched or the unmatched changes that are worth a line. Counts the others. */
 static GPtrArray *choose_changes(const RafterDiff *diff, gboolean matched, guint *left_out)
 {
+    const gboolean has_times = rafter_figure_is_known(rafter_comparison_get_total(diff->comparison)->speedup);
     GPtrArray *chosen = g_ptr_array_new();
 
     for (guint i = 0; i < rafter_comparison_get_n_changes(diff->comparison); i++) {
@@ -65,7 +68,8 @@ static GPtrArray *choose_changes(const RafterDiff *diff, gboolean matched, guint
         if ((change->before != NULL && change->after != NULL) != matched)
             continue;
 
-        const gboolean has_room = chosen->len < MOST_ROWS && !(is_small(change->before) && is_small(change->after));
+        const gboolean has_room =
+            chosen->len < MOST_ROWS && !(is_small(change->before, has_times) && is_small(change->after, has_times));
         if (diff->all || has_room || change->significant)
             g_ptr_array_add(chosen, (gpointer)change);
         else
@@ -74,9 +78,15 @@ static GPtrArray *choose_changes(const RafterDiff *diff, gboolean matched, guint
     return chosen;
 }
 
+/* Template arguments tell kernels apart, so they stay where there is room. */
 static char *name_change(const RafterChange *change)
 {
-    return rafter_text_short_name(rafter_change_get_row(change)->loop->name, MOST_NAME_CHARACTERS);
+    const char *name = rafter_change_get_row(change)->loop->name;
+    g_autofree char *plain = rafter_place_strip_parameters(name);
+
+    if (strlen(plain) <= MOST_NAME_CHARACTERS / 2)
+        return g_steal_pointer(&plain);
+    return rafter_text_short_name(name, MOST_NAME_CHARACTERS);
 }
 
 static void add_times(RafterGrid *grid, const RafterDiff *diff, const RafterChange *change, RafterFigure before,

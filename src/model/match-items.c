@@ -93,6 +93,14 @@ static gboolean key_of_instance(const RafterMatchItem *item, GString *key)
     return TRUE;
 }
 
+/* A row that is the same in every way, as in two copies of one file. */
+static gboolean key_of_everything(const RafterMatchItem *item, GString *key)
+{
+    g_string_append_printf(key, "%s\n%a", item->row->id != NULL ? item->row->id : "", item->row->counts.seconds.value);
+    rafter_match_key_of_work(item, key);
+    return key_of_holder(item, key);
+}
+
 static gboolean key_of_flops(const RafterMatchItem *item, GString *key)
 {
     g_string_append_printf(key, "%.2e", item->row->counts.flops.value);
@@ -139,6 +147,7 @@ void rafter_matching_pair_copies(RafterMatching *matching, const GPtrArray *befo
     const RafterMatchCheckFunc check = before->len == after->len ? NULL : rafter_match_work_agrees;
 
     if (before->len > 1 && after->len > 1) {
+        rafter_matching_pair_unique(matching, before, after, key_of_everything, NULL);
         rafter_matching_pair_unique(matching, before, after, key_of_holder_and_work, NULL);
         rafter_matching_pair_unique(matching, before, after, key_of_instance, check);
         rafter_matching_pair_unique(matching, before, after, key_of_holder, check);

@@ -7,6 +7,10 @@
 /* Lining up takes the product of the two lengths in time. */
 #define MOST_CELLS (128 * 128)
 
+/* Beyond that: how many loops in a row must agree, and how many new ones may lie between two such runs. */
+#define RUN_LOOPS 3
+#define MOST_SKIPPED 128
+
 static const double count_tolerance = 0.02;
 
 /* A pair must score this much, and the best line-up that gives either loop another partner this much less. */
@@ -51,37 +55,38 @@ static int compare_candidates(gconstpointer first, gconstpointer second)
     return (first_flops > second_flops) - (first_flops < second_flops);
 }
 
-static double add_candidates(GArray *candidates, const GArray *loops, gboolean is_after)
+static void add_candidates(GArray *candidates, const GArray *loops, gboolean is_after)
 {
-    double flops = 0;
-
     for (guint i = 0; i < loops->len; i++) {
         Candidate candidate = {LOOP(loops, i)->flops, i, is_after};
 
-        flops += candidate.flops;
         if (candidate.flops > 0)
             g_array_append_val(candidates, candidate);
     }
-    return flops;
+}
+
+/* With a larger problem, one loop may do by chance what another did. Then both have grown alike. */
+static void anchor_unless_scaled(const Lineup *self, guint i, guint j)
+{
+    if (i == j || !self->same_shape ||
+        !rafter_match_counts_agree(LOOP(self->after, i)->flops * LOOP(self->before, j)->flops,
+                                   LOOP(self->after, j)->flops * LOOP(self->before, i)->flops))
+        link_loops(self, i, j);
 }
 
 static void find_anchors(const Lineup *self)
 {
     g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
-    const double before_flops = add_candidates(candidates, self->before, FALSE);
-    const double after_flops = add_candidates(candidates, self->after, TRUE);
 
-    /* With a larger problem, one loop may do by chance what another did. */
-    if (self->same_shape && !rafter_match_counts_agree(before_flops, after_flops))
-        return;
-
+    add_candidates(candidates, self->before, FALSE);
+    add_candidates(candidates, self->after, TRUE);
     g_array_sort(candidates, compare_candidates);
     const Candidate *all = (const Candidate *)candidates->data;
     for (guint start = 0, end = 0; start < candidates->len; start = end) {
         for (end = start + 1; end < candidates->len && rafter_match_counts_agree(all[end - 1].flops, all[end].flops);)
             end++;
         if (end - start == 2 && all[start].is_after != all[start + 1].is_after)
-            link_loops(self, all[start + all[start].is_after].index, all[start + !all[start].is_after].index);
+            anchor_unless_scaled(self, all[start + all[start].is_after].index, all[start + !all[start].is_after].index);
     }
 }
 
@@ -113,7 +118,10 @@ static double score_offset(const Lineup *self, guint index, gint64 offset)
             moved_alike += find_position(self->after, LOOP(self->before, i)->position + offset) != RAFTER_NO_PARTNER;
         }
     }
-    return (offset == self->shift ? 0.5 : 0) + (neighbours > 0 ? 2.0 * moved_alike / neighbours : 0);
+
+    /* That a loop stands where another stood says nothing once loops were added or removed. */
+    const gboolean is_in_place = offset == self->shift && self->before->len == self->after->len;
+    return (is_in_place ? 0.5 : 0) + (neighbours > 0 ? 2.0 * moved_alike / neighbours : 0);
 }
 
 /* Flags do not turn a loop of floating-point arithmetic into one without. */
@@ -218,26 +226,40 @@ static void line_up(const Lineup *self)
     }
 }
 
-/* For functions with too many loops to line up: a loop with the same work that moved as its neighbour did. */
-static void follow_offsets(const Lineup *self, gboolean upwards)
+static gboolean does_the_same(const RafterSourceLoopWork *before, const RafterSourceLoopWork *after)
 {
-    const guint count = self->before->len;
-    gint64 offset = upwards
-                        ? LOOP(self->after, self->after->len - 1)->position - LOOP(self->before, count - 1)->position
-                        : self->shift;
+    return before->depth == after->depth &&
+           (before->flops == after->flops || rafter_match_counts_agree(before->flops, after->flops));
+}
 
-    for (guint step = 0; step < count; step++) {
-        const guint i = upwards ? count - 1 - step : step;
+/* Whether several loops from these on, upwards or downwards, moved together and do what they did. */
+static gboolean starts_run(const Lineup *self, guint i, guint j, int step)
+{
+    const gint64 offset = LOOP(self->after, j)->position - LOOP(self->before, i)->position;
+
+    for (guint count = 0; count < RUN_LOOPS; count++, i += step, j += step) {
+        if (i >= self->before->len || j >= self->after->len ||
+            LOOP(self->after, j)->position - LOOP(self->before, i)->position != offset ||
+            !does_the_same(LOOP(self->before, i), LOOP(self->after, j)))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* For functions with too many loops to line up. */
+static void follow_runs(const Lineup *self)
+{
+    for (guint i = 0, next = 0; i < self->before->len; i++) {
         const RafterSourceLoopWork *before = LOOP(self->before, i);
-        if (before->partner != RAFTER_NO_PARTNER) {
-            offset = LOOP(self->after, before->partner)->position - before->position;
-            continue;
-        }
 
-        const guint j = find_position(self->after, before->position + offset);
-        if (j != RAFTER_NO_PARTNER && LOOP(self->after, j)->partner == RAFTER_NO_PARTNER &&
-            score_flops(before, LOOP(self->after, j)) >= 0 && before->depth == LOOP(self->after, j)->depth)
-            link_loops(self, i, j);
+        for (guint j = next; before->partner == RAFTER_NO_PARTNER && j < MIN(next + MOST_SKIPPED, self->after->len);
+             j++) {
+            if (LOOP(self->after, j)->partner == RAFTER_NO_PARTNER &&
+                (starts_run(self, i, j, 1) || starts_run(self, i, j, -1)))
+                link_loops(self, i, j);
+        }
+        if (before->partner != RAFTER_NO_PARTNER)
+            next = before->partner + 1;
     }
 }
 
@@ -263,8 +285,7 @@ static gboolean is_unedited(const Lineup *self)
     for (guint i = 0; self->same_shape && i < self->before->len; i++) {
         const RafterSourceLoopWork *before = LOOP(self->before, i), *after = LOOP(self->after, i);
 
-        if (after->position - before->position != offset ||
-            (before->flops != after->flops && !rafter_match_counts_agree(before->flops, after->flops)))
+        if (after->position - before->position != offset || !does_the_same(before, after))
             return FALSE;
     }
     return self->same_shape;
@@ -287,7 +308,6 @@ void rafter_match_in_order(GArray *before, GArray *after, RafterPositions positi
     if (has_order && (gsize)before->len * after->len <= MOST_CELLS) {
         line_up(&self);
     } else if (positions == RAFTER_POSITIONS_COMPARABLE) {
-        follow_offsets(&self, FALSE);
-        follow_offsets(&self, TRUE);
+        follow_runs(&self);
     }
 }
