@@ -31,3 +31,18 @@ test('cli-import',
   suite: 'system',
   timeout: 120,
 )
+
+diff_programs = [
+  executable('kernels-before', 'programs/before/kernels.c', override_options: fixed_options + ['optimization=1']),
+  executable('kernels-after', 'programs/after/kernels.c',
+    c_args: meson.is_cross_build() ? [] : cc.get_supported_arguments('-march=native'),
+    override_options: fixed_options + ['optimization=3']),
+]
+test('cli-diff',
+  executable('test-diff', 'test-diff.c', dependencies: [model_dep, support_dep]),
+  depends: [rafter, diff_programs],
+  env: test_environment,
+  protocol: 'tap',
+  suite: 'system',
+  timeout: 180,
+)

@@ -1,6 +1,7 @@
 #include "samples.h"
 
 #include "model/file.h"
+#include "model/snapshot.h"
 
 #include <math.h>
 
@@ -157,6 +158,9 @@ static RafterRun *random_run(GRand *random)
     run->sample_period_seconds = random_amount(random);
     run->single_run = g_rand_boolean(random);
     run->exit_status = g_rand_int_range(random, -1, 3);
+    run->build = random_text_or_null(random);
+    run->repeats = below(random, 4);
+    run->rows_seconds = random_figure(random);
     run->wall_seconds = random_figure(random);
     run->user_seconds = random_figure(random);
     run->system_seconds = random_figure(random);
@@ -250,4 +254,24 @@ RafterProfile *sample_random_profile(GRand *random, guint n_loops)
         g_ptr_array_add(profile->loops, random_loop(random, i));
     add_random_warnings(random, &profile->warnings);
     return profile;
+}
+
+void sample_add_random_snapshots(GRand *random, RafterProfile *profile, guint count)
+{
+    profile->snapshots = rafter_snapshots_copy(NULL);
+    for (guint i = 0; i < count; i++) {
+        g_autofree char *name = random_text(random);
+        g_autoptr(RafterProfile) earlier = sample_random_profile(random, below(random, 4));
+        RafterSnapshot *snapshot = rafter_snapshot_new(name, earlier);
+
+        snapshot->hidden = g_rand_boolean(random);
+        snapshot->shows_roofs = g_rand_boolean(random);
+        for (guint j = below(random, 3); j > 0; j--) {
+            g_autofree char *before_id = random_text(random);
+            g_autofree char *after_id = random_text_or_null(random);
+
+            rafter_snapshot_pair(snapshot, before_id, after_id);
+        }
+        g_ptr_array_add(profile->snapshots, snapshot);
+    }
 }

@@ -9,3 +9,4 @@ RafterProfile *sample_load_fixture(void);
 
 /* Every field is set or left unknown by chance, with awkward strings and numbers. */
 RafterProfile *sample_random_profile(GRand *random, guint n_loops);
+void sample_add_random_snapshots(GRand *random, RafterProfile *profile, guint count);

@@ -3,6 +3,7 @@
 #include "samples.h"
 
 #include "model/file.h"
+#include "model/snapshot.h"
 #include "support/support.h"
 
 #define SEEDS 200
@@ -117,6 +118,9 @@ static void assert_same_run(const RafterRun *first, const RafterRun *second)
     SAME_NUMBER(sample_period_seconds);
     SAME_NUMBER(single_run);
     SAME_NUMBER(exit_status);
+    SAME_TEXT(build);
+    SAME_NUMBER(repeats);
+    SAME_FIGURE(rows_seconds);
     SAME_FIGURE(wall_seconds);
     SAME_FIGURE(user_seconds);
     SAME_FIGURE(system_seconds);
@@ -215,6 +219,41 @@ static void test_random_profiles(void)
     }
 }
 
+static void assert_same_pair(const RafterPair *first, const RafterPair *second)
+{
+    SAME_TEXT(before_id);
+    SAME_TEXT(after_id);
+}
+
+static void assert_same_snapshot(const RafterSnapshot *first, const RafterSnapshot *second)
+{
+    SAME_TEXT(name);
+    SAME_NUMBER(hidden);
+    SAME_NUMBER(shows_roofs);
+    SAME_VALUES(pairs, RafterPair, assert_same_pair);
+    assert_same_profile(first->profile, second->profile);
+    g_assert_null(second->profile->snapshots);
+}
+
+/* Those of a snapshot's own profile are not saved. */
+static void test_snapshots(void)
+{
+    for (guint seed = 0; seed < SEEDS / 10; seed++) {
+        g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+        g_autoptr(RafterProfile) first = sample_random_profile(random, 2);
+
+        sample_add_random_snapshots(random, first, 3);
+        sample_add_random_snapshots(random, ((RafterSnapshot *)first->snapshots->pdata[0])->profile, 1);
+
+        g_autoptr(GBytes) bytes = rafter_profile_serialize(first);
+        g_autofree char *text = g_strndup(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+        g_autoptr(RafterProfile) second = rafter_profile_parse(text, strlen(text), "random", NULL, NULL);
+
+        g_assert_nonnull(second);
+        SAME_OBJECTS(snapshots, assert_same_snapshot);
+    }
+}
+
 static void test_machine_copy(void)
 {
     g_autoptr(RafterProfile) profile = sample_load_fixture();
@@ -227,6 +266,7 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/round-trip/random-profiles", test_random_profiles);
+    g_test_add_func("/round-trip/snapshots", test_snapshots);
     g_test_add_func("/round-trip/machine-copy", test_machine_copy);
     return g_test_run();
 }

@@ -46,6 +46,7 @@ static void test_every_member(void)
     g_autoptr(RafterProfile) profile = sample_random_profile(random, 60);
     const char *path = test_scratch_file(scratch, "random.rafter");
 
+    sample_add_random_snapshots(random, profile, 10);
     g_assert_true(rafter_profile_save(profile, path, NULL));
     assert_valid(scratch, path);
     assert_valid(scratch, sample_fixture_path());
