@@ -129,15 +129,28 @@ static void test_saved_pairs(void)
     g_assert_true(g_regex_match_simple("Unmatched.*\nmatmul .* new\nhorner .* gone\n", text->output, 0, 0));
 }
 
-/* The text of the row's line, and of the next, which is the body of an innermost loop. */
-static char *read_loop(JsonObject *row, const char *folder)
+/* The text of the line this far below the row's, and of the next, which is the body of an innermost loop. */
+static char *read_loop(JsonObject *row, const char *folder, int below)
 {
     g_autofree char *text =
         test_read_file(g_test_get_filename(G_TEST_DIST, "cli", "programs", folder, "kernels.c", NULL));
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    const gint64 line = json_object_get_int_member(row, "line");
+    const gint64 line = json_object_get_int_member(row, "line") + below;
 
     return g_strconcat(lines[line - 1], lines[line], NULL);
+}
+
+/* A compiler may merge an inner loop into the one around it, which then has all its FLOPs. */
+static void assert_same_loop(JsonObject *before, const char *source, JsonObject *after)
+{
+    g_autofree char *later = read_loop(after, "after", 0);
+    g_autofree char *inner = read_loop(after, "after", 1);
+    const double flops = json_object_get_double_member(before, "flops");
+
+    if (flops > 0 && g_str_equal(source, inner))
+        g_assert_cmpfloat_with_epsilon(json_object_get_double_member(after, "flops"), flops, 0.02 * flops);
+    else
+        g_assert_cmpstr(source, ==, later);
 }
 
 static gboolean is_own_loop(JsonObject *row)
@@ -176,7 +189,7 @@ static void test_rebuilt(void)
         if (before == NULL || !is_own_loop(before))
             continue;
 
-        g_autofree char *source = read_loop(before, "before");
+        g_autofree char *source = read_loop(before, "before", 0);
         const gboolean is_hot = json_object_get_double_member(before, "instructions") > 2e7;
         if (!json_object_has_member(change, "after")) {
             if (is_hot)
@@ -184,8 +197,7 @@ static void test_rebuilt(void)
             continue;
         }
 
-        g_autofree char *later = read_loop(json_object_get_object_member(change, "after"), "after");
-        g_assert_cmpstr(source, ==, later);
+        assert_same_loop(before, source, json_object_get_object_member(change, "after"));
         if (is_hot)
             g_hash_table_add(hot, g_steal_pointer(&source));
     }
