@@ -1,97 +1,206 @@
+/* GTK keeps widgets for 200 rows, and maps only those in view. A cell gets its text when it is mapped, so that a jump
+ * of the scroll bar lays out a screenful of text and not all 200 rows. */
 #include "app/cells.h"
 
 #include "chart/dot.h"
 #include "chart/symbols.h"
+#include "model/text.h"
 
 #include <adwaita.h>
 #include <math.h>
 
 #define SWATCH_SIZE 16
-#define COLUMN_KEY "rafter-column"
+#define SWATCH_ROOM 22
 
-static gboolean has_swatch(const RafterColumn *column)
+#define RAFTER_TYPE_CELL_VIEW (rafter_cell_view_get_type())
+G_DECLARE_FINAL_TYPE(RafterCellView, rafter_cell_view, RAFTER, CELL_VIEW, GtkWidget)
+
+struct _RafterCellView {
+    GtkWidget parent_instance;
+    const RafterColumn *column;
+    RafterRowList *rows;
+    GtkListItem *item; /* A weak pointer. */
+    GtkWidget *label;
+    const char *style;
+    gboolean is_filled;
+};
+
+G_DEFINE_FINAL_TYPE(RafterCellView, rafter_cell_view, GTK_TYPE_WIDGET)
+
+/* Its row is NULL while it has none. */
+static RafterCell cell_of(RafterCellView *self)
 {
-    return column == &rafter_columns[RAFTER_COLUMN_NAME];
+    const RafterListing *listing = rafter_row_list_get_listing(self->rows);
+    RafterRow *row = self->item ? gtk_list_item_get_item(self->item) : NULL;
+    return row && listing ? (RafterCell){listing->context, rafter_row_get_verdict(row)} : (RafterCell){0};
+}
+
+static void set_style(RafterCellView *self, const char *style)
+{
+    if (g_strcmp0(style, self->style) == 0)
+        return;
+    if (self->style)
+        gtk_widget_remove_css_class(self->label, self->style);
+    if (style)
+        gtk_widget_add_css_class(self->label, style);
+    self->style = style;
+}
+
+static void fill(RafterCellView *self)
+{
+    const RafterColumn *column = self->column;
+    RafterCell cell = cell_of(self);
+    if (self->is_filled || !cell.row)
+        return;
+    self->is_filled = TRUE;
+
+    g_autofree char *text = rafter_column_text(column, cell);
+    const char *placeholder = column == &rafter_columns[RAFTER_COLUMN_NOTE] ? "" : RAFTER_TEXT_UNKNOWN;
+    const char *style = column->style ? column->style(cell) : NULL;
+    gtk_label_set_text(GTK_LABEL(self->label), text ? text : placeholder);
+    set_style(self, text ? style : "dim-label");
+    gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+static void refill(RafterCellView *self)
+{
+    self->is_filled = FALSE;
+    if (gtk_widget_get_mapped(GTK_WIDGET(self)))
+        fill(self);
+}
+
+static void rafter_cell_view_map(GtkWidget *widget)
+{
+    fill(RAFTER_CELL_VIEW(widget));
+    GTK_WIDGET_CLASS(rafter_cell_view_parent_class)->map(widget);
+}
+
+static int swatch_room(RafterCellView *self)
+{
+    return self->column == &rafter_columns[RAFTER_COLUMN_NAME] ? SWATCH_ROOM : 0;
+}
+
+/* Widths that do not depend on the text keep the columns still while the rows scroll. */
+static void rafter_cell_view_measure(GtkWidget *widget, GtkOrientation orientation, int for_size, int *minimum,
+                                     int *natural, int *minimum_baseline, int *natural_baseline)
+{
+    RafterCellView *self = RAFTER_CELL_VIEW(widget);
+    const RafterColumn *column = self->column;
+    gtk_widget_measure(self->label, orientation, -1, minimum, natural, NULL, NULL);
+    if (orientation == GTK_ORIENTATION_VERTICAL)
+        return;
+    *natural = *minimum * MAX(column->characters, column->most_characters) / column->characters + swatch_room(self);
+    *minimum += swatch_room(self);
+}
+
+static void rafter_cell_view_size_allocate(GtkWidget *widget, int width, int height, int baseline)
+{
+    RafterCellView *self = RAFTER_CELL_VIEW(widget);
+    int room = swatch_room(self), left = gtk_widget_get_direction(widget) == GTK_TEXT_DIR_RTL ? 0 : room;
+    gtk_widget_size_allocate(self->label, &(GtkAllocation){left, 0, width - room, height}, -1);
 }
 
 /* The row's dot, as on the chart. */
-static void draw_swatch(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer item)
+static void draw_swatch(GtkWidget *widget, GtkSnapshot *snapshot, RafterCell cell)
 {
-    RafterRow *row = gtk_list_item_get_item(item);
-    if (!row || rafter_row_get_verdict(row)->not_plotted)
+    g_autofree char *no_dot = rafter_row_explain_no_dot(cell.row, cell.context->levels);
+    if (no_dot)
         return;
+
+    int left = gtk_widget_get_direction(widget) == GTK_TEXT_DIR_RTL ? gtk_widget_get_width(widget) - SWATCH_SIZE : 0;
+    int height = gtk_widget_get_height(widget);
     const RafterTheme *theme = rafter_theme_get(adw_style_manager_get_dark(adw_style_manager_get_default()));
-    const RafterVerdict *verdict = rafter_row_get_verdict(row);
-    rafter_symbol_dot(&(RafterCanvas){cr}, theme, (RafterPoint){width / 2.0, height / 2.0},
-                      fmin(rafter_radius_of_row(verdict), SWATCH_SIZE / 2.0 - 1.5),
-                      rafter_colour_of_row(theme, verdict), FALSE);
+    cairo_t *cr = gtk_snapshot_append_cairo(snapshot, &GRAPHENE_RECT_INIT(left, 0, SWATCH_SIZE, height));
+    rafter_symbol_dot(&(RafterCanvas){cr}, theme, (RafterPoint){left + SWATCH_SIZE / 2.0, height / 2.0},
+                      fmin(rafter_looks_of_row(cell.context->looks, cell.row).radius, SWATCH_SIZE / 2.0 - 1.5),
+                      rafter_looks_colour_of_row(cell.context->looks, theme, cell.row), FALSE);
+    cairo_destroy(cr);
+}
+
+static void rafter_cell_view_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
+{
+    RafterCellView *self = RAFTER_CELL_VIEW(widget);
+    RafterCell cell = cell_of(self);
+    if (cell.row && swatch_room(self) > 0)
+        draw_swatch(widget, snapshot, cell);
+    gtk_widget_snapshot_child(widget, self->label, snapshot);
 }
 
 /* Says what the cell leaves out, and nothing if it shows all. */
-static gboolean on_query_tooltip(GtkLabel *label, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip,
-                                 GtkListItem *item)
+static gboolean rafter_cell_view_query_tooltip(GtkWidget *widget, int x, int y, gboolean by_keyboard,
+                                               GtkTooltip *tooltip)
 {
-    const RafterColumn *column = g_object_get_data(G_OBJECT(label), COLUMN_KEY);
-    RafterRow *row = gtk_list_item_get_item(item);
-    g_autofree char *more = row && column->more ? column->more(rafter_row_get_verdict(row)) : NULL;
-    gtk_tooltip_set_text(tooltip, more ? more : gtk_label_get_text(label));
-    return more || pango_layout_is_ellipsized(gtk_label_get_layout(label));
+    RafterCellView *self = RAFTER_CELL_VIEW(widget);
+    RafterCell cell = cell_of(self);
+    g_autofree char *more = cell.row && self->column->more ? self->column->more(cell) : NULL;
+    gtk_tooltip_set_text(tooltip, more ? more : gtk_label_get_text(GTK_LABEL(self->label)));
+    return more || pango_layout_is_ellipsized(gtk_label_get_layout(GTK_LABEL(self->label)));
+}
+
+static void rafter_cell_view_dispose(GObject *object)
+{
+    RafterCellView *self = RAFTER_CELL_VIEW(object);
+    g_clear_pointer(&self->label, gtk_widget_unparent);
+    g_clear_weak_pointer(&self->item);
+    g_clear_object(&self->rows);
+    G_OBJECT_CLASS(rafter_cell_view_parent_class)->dispose(object);
+}
+
+static void rafter_cell_view_class_init(RafterCellViewClass *class)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    G_OBJECT_CLASS(class)->dispose = rafter_cell_view_dispose;
+    widget_class->map = rafter_cell_view_map;
+    widget_class->measure = rafter_cell_view_measure;
+    widget_class->size_allocate = rafter_cell_view_size_allocate;
+    widget_class->snapshot = rafter_cell_view_snapshot;
+    widget_class->query_tooltip = rafter_cell_view_query_tooltip;
+}
+
+static void rafter_cell_view_init(RafterCellView *self)
+{
+    self->label = gtk_label_new(NULL);
+    gtk_widget_set_parent(self->label, GTK_WIDGET(self));
+    gtk_widget_set_has_tooltip(GTK_WIDGET(self), TRUE);
 }
 
 static void on_setup(GtkSignalListItemFactory *factory, GtkListItem *item, const RafterColumn *column)
 {
-    /* Equal least and natural widths keep the other columns still while the rows scroll. */
-    GtkWidget *label =
-        g_object_new(GTK_TYPE_LABEL, "xalign", column->figure ? 1.0 : 0.0, "ellipsize", PANGO_ELLIPSIZE_END,
-                     "width-chars", column->characters, "max-width-chars",
-                     MAX(column->characters, column->most_characters), "hexpand", TRUE, "has-tooltip", TRUE, NULL);
-    g_object_set_data(G_OBJECT(label), COLUMN_KEY, (gpointer)column);
-    g_signal_connect_object(label, "query-tooltip", G_CALLBACK(on_query_tooltip), item, 0);
+    RafterCellView *self = g_object_new(RAFTER_TYPE_CELL_VIEW, NULL);
+    self->column = column;
+    self->rows = g_object_ref(g_object_get_data(G_OBJECT(factory), "rows"));
+    g_set_weak_pointer(&self->item, item);
+    g_signal_connect_object(self->rows, "restyled", G_CALLBACK(refill), self, G_CONNECT_SWAPPED);
+
+    gboolean is_name = column->most_characters > 0 && column != &rafter_columns[RAFTER_COLUMN_NOTE];
+    gtk_label_set_ellipsize(GTK_LABEL(self->label), is_name ? PANGO_ELLIPSIZE_MIDDLE : PANGO_ELLIPSIZE_END);
+    gtk_label_set_width_chars(GTK_LABEL(self->label), column->characters);
+    gtk_label_set_xalign(GTK_LABEL(self->label), column->figure ? 1 : 0);
     if (column->figure)
-        gtk_widget_add_css_class(label, "numeric");
-    if (column == &rafter_columns[RAFTER_COLUMN_NAME] || column == &rafter_columns[RAFTER_COLUMN_SOURCE])
-        gtk_label_set_ellipsize(GTK_LABEL(label), PANGO_ELLIPSIZE_MIDDLE);
-
-    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
-    if (has_swatch(column)) {
-        GtkWidget *swatch = g_object_new(GTK_TYPE_DRAWING_AREA, "content-width", SWATCH_SIZE, NULL);
-        gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(swatch), draw_swatch, item, NULL);
-        gtk_box_append(GTK_BOX(box), swatch);
-    }
-    gtk_box_append(GTK_BOX(box), label);
-    gtk_list_item_set_child(item, box);
+        gtk_widget_add_css_class(self->label, "numeric");
+    gtk_list_item_set_child(item, GTK_WIDGET(self));
 }
 
-static void set_style(GtkWidget *widget, const char *style, gboolean applies)
+static void on_bind(GtkSignalListItemFactory *factory, GtkListItem *item)
 {
-    if (applies)
-        gtk_widget_add_css_class(widget, style);
-    else
-        gtk_widget_remove_css_class(widget, style);
+    refill(RAFTER_CELL_VIEW(gtk_list_item_get_child(item)));
 }
 
-static void on_bind(GtkSignalListItemFactory *factory, GtkListItem *item, const RafterColumn *column)
-{
-    RafterRow *row = gtk_list_item_get_item(item);
-    const RafterVerdict *verdict = rafter_row_get_verdict(row);
-    GtkWidget *box = gtk_list_item_get_child(item);
-    GtkWidget *label = gtk_widget_get_last_child(box);
-    g_autofree char *text = rafter_column_text(column, row);
-
-    gboolean note = column == &rafter_columns[RAFTER_COLUMN_NOTE];
-    gboolean alarming = note && (verdict->above_roof || (verdict->loop->warnings && verdict->loop->warnings->len > 0));
-    const char *placeholder = note ? "" : "–";
-    gtk_label_set_text(GTK_LABEL(label), text ? text : placeholder);
-    set_style(label, "dim-label", !text || (note && !alarming) || column == &rafter_columns[RAFTER_COLUMN_SOURCE]);
-    set_style(label, "error", alarming);
-    if (has_swatch(column))
-        gtk_widget_queue_draw(gtk_widget_get_first_child(box));
-}
-
-GtkListItemFactory *rafter_cells_factory_new(const RafterColumn *column)
+GtkListItemFactory *rafter_cells_factory_new(const RafterColumn *column, RafterRowList *rows)
 {
     GtkListItemFactory *factory = gtk_signal_list_item_factory_new();
+    g_object_set_data_full(G_OBJECT(factory), "rows", g_object_ref(rows), g_object_unref);
     g_signal_connect(factory, "setup", G_CALLBACK(on_setup), (gpointer)column);
-    g_signal_connect(factory, "bind", G_CALLBACK(on_bind), (gpointer)column);
+    g_signal_connect(factory, "bind", G_CALLBACK(on_bind), NULL);
     return factory;
+}
+
+guint rafter_cells_find_position(GtkWidget *widget)
+{
+    while (widget && !g_str_equal(gtk_widget_get_css_name(widget), "row"))
+        widget = gtk_widget_get_parent(widget);
+    while (widget && !RAFTER_IS_CELL_VIEW(widget))
+        widget = gtk_widget_get_first_child(widget);
+    GtkListItem *item = widget ? RAFTER_CELL_VIEW(widget)->item : NULL;
+    return item ? gtk_list_item_get_position(item) : GTK_INVALID_LIST_POSITION;
 }

@@ -1,8 +1,9 @@
-/* The widgets in the cells of the table of loops. */
+/* The widgets in the table's cells. */
 #pragma once
 
-#include "app/columns.h"
+#include "app/row-list.h"
 
-#include <gtk/gtk.h>
+GtkListItemFactory *rafter_cells_factory_new(const RafterColumn *column, RafterRowList *rows);
 
-GtkListItemFactory *rafter_cells_factory_new(const RafterColumn *column);
+/* The position of the table's row that is or holds this widget; GTK_INVALID_LIST_POSITION if none does. */
+guint rafter_cells_find_position(GtkWidget *widget);

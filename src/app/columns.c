@@ -1,154 +1,101 @@
 #include "app/columns.h"
 
-#include "chart/describe.h"
+#include "app/cell-text.h"
 #include "model/row-text.h"
 #include "model/text.h"
 
 #include <glib/gi18n-lib.h>
 
-#define MOST_NAME_CHARACTERS 120
-#define MOST_TOOLTIP_COLUMNS 600
-#define MOST_METRICS 12
+G_STATIC_ASSERT(RAFTER_N_COLUMNS <= 32);
 
-static char *name_text(const RafterVerdict *verdict)
+static RafterFigure time_of(RafterCell cell)
 {
-    const RafterLoop *loop = verdict->loop;
-    g_autofree char *name = rafter_text_printable(loop->function && loop->file ? loop->function : loop->name);
-    return rafter_text_short_name(name, MOST_NAME_CHARACTERS);
+    return cell.row->counts->seconds;
 }
 
-static char *full_name(const RafterVerdict *verdict)
+static RafterFigure share_of(RafterCell cell)
 {
-    g_autofree char *shown = name_text(verdict);
-    if (!verdict->loop->inlined_into &&
-        g_strcmp0(shown, verdict->loop->file ? verdict->loop->function : verdict->loop->name) == 0)
-        return NULL;
-
-    g_autofree char *name = rafter_text_printable(verdict->loop->name);
-    g_autofree char *shorter = rafter_text_ellipsize(name, MOST_TOOLTIP_COLUMNS);
-    if (!verdict->loop->inlined_into)
-        return g_steal_pointer(&shorter);
-    g_autofree char *host = rafter_text_printable(verdict->loop->inlined_into);
-    g_autofree char *short_host = rafter_text_short_name(host, MOST_NAME_CHARACTERS);
-    return g_strdup_printf(_("%s, inlined into %s"), shorter, short_host);
+    return cell.row->time_share;
 }
 
-static char *place(const RafterLoop *loop, const char *file)
+static RafterFigure total_time_of(RafterCell cell)
 {
-    g_autofree char *printable = rafter_text_printable(file);
-    return loop->line > 0 ? g_strdup_printf("%s:%u", printable, loop->line) : g_steal_pointer(&printable);
+    return cell.row->loop->total ? cell.row->loop->total->seconds : (RafterFigure){0};
 }
 
-static char *source_text(const RafterVerdict *verdict)
+static RafterFigure cpu_time_of(RafterCell cell)
 {
-    const RafterLoop *loop = verdict->loop;
-    if (!loop->file)
-        return loop->module ? rafter_text_printable(loop->module) : NULL;
-    g_autofree char *file = g_path_get_basename(loop->file);
-    return place(loop, file);
+    return cell.row->counts->cpu_seconds;
 }
 
-static char *full_source(const RafterVerdict *verdict)
+static RafterFigure threads_of(RafterCell cell)
 {
-    return verdict->loop->file ? place(verdict->loop, verdict->loop->file) : NULL;
+    return cell.row->loop->threads > 0 ? rafter_figure_measured(cell.row->loop->threads) : (RafterFigure){0};
 }
 
-static void add_sentence(GString *text, const char *sentence)
+static RafterFigure calls_of(RafterCell cell)
 {
-    if (sentence)
-        g_string_append_printf(text, "%s%s", text->len > 0 ? " " : "", sentence);
+    return cell.row->loop->calls;
 }
 
-static char *note_text(const RafterVerdict *verdict)
+static RafterFigure trips_of(RafterCell cell)
 {
-    GString *note = g_string_new(NULL);
-    const char *reason = verdict->not_plotted ? verdict->not_plotted : verdict->bound_unknown;
-    add_sentence(note, reason ? _(reason) : NULL);
-    add_sentence(note, verdict->above_roof ? _("Above its roof.") : NULL);
-    add_sentence(note, verdict->few_samples && !verdict->not_plotted ? _("Its time rests on few samples.") : NULL);
-
-    const GPtrArray *warnings = verdict->loop->warnings;
-    for (guint i = 0; warnings && i < warnings->len; i++) {
-        g_autofree char *warning = rafter_warning_describe(g_ptr_array_index(warnings, i));
-        g_autofree char *printable = rafter_text_printable(warning);
-        add_sentence(note, printable);
-    }
-    return g_string_free(note, note->len == 0);
+    return cell.row->trip_count;
 }
 
-static char *full_note(const RafterVerdict *verdict)
+static RafterFigure instructions_of(RafterCell cell)
 {
-    g_autofree char *metrics = rafter_row_text_metrics(verdict->loop, MOST_METRICS);
-    if (!metrics && !verdict->above_roof)
-        return NULL;
-
-    g_autofree char *short_note = note_text(verdict);
-    g_autofree char *counts = metrics ? g_strdup_printf(_("Other counts: %s."), metrics) : NULL;
-    g_autofree char *above = rafter_row_text_above_roof(verdict);
-    GString *note = g_string_new(short_note);
-    add_sentence(note, above);
-    add_sentence(note, counts);
-    return g_string_free(note, FALSE);
+    return cell.row->counts->instructions;
 }
 
-static char *precision_text(const RafterVerdict *verdict)
+static RafterFigure operations_of(RafterCell cell)
 {
-    return rafter_row_text_main_precision(verdict->loop);
+    return cell.row->operations;
 }
 
-static char *all_precisions(const RafterVerdict *verdict)
+static RafterFigure bytes_of(RafterCell cell)
 {
-    return rafter_row_text_precisions(verdict->loop);
+    return cell.row->counts->bytes[cell.context->level];
 }
 
-static gboolean has_several_calls(const RafterVerdict *verdict)
+static RafterFigure bandwidth_of(RafterCell cell)
 {
-    return verdict->loop->calls.value > 1;
+    return rafter_figure_divide(bytes_of(cell), time_of(cell));
 }
 
-static gboolean is_kernel(const RafterVerdict *verdict)
+static RafterFigure rate_of(RafterCell cell)
 {
-    return verdict->loop->kind == RAFTER_LOOP_KIND_KERNEL;
+    return cell.row->flops_per_second;
 }
 
-static gboolean lacks_dot(const RafterVerdict *verdict)
+static RafterFigure intensity_of(RafterCell cell)
 {
-    return verdict->not_plotted != NULL;
+    return cell.row->intensity[cell.context->level];
 }
 
-static RafterFigure calls_of(RafterRow *row)
+static RafterFigure roof_fraction_of(RafterCell cell)
 {
-    return rafter_row_get_verdict(row)->loop->calls;
+    return cell.row->roof_fraction;
 }
 
-static RafterFigure flops_of(RafterRow *row)
+static RafterFigure gain_of(RafterCell cell)
 {
-    return rafter_row_get_verdict(row)->loop->counts.flops;
+    return cell.row->seconds_saved;
 }
 
-static RafterFigure time_of(RafterRow *row)
+static RafterFigure time_before(RafterCell cell)
 {
-    return rafter_row_get_verdict(row)->loop->counts.seconds;
+    const RafterChange *change = rafter_row_context_find_change(cell.context, cell.row);
+    return change && change->before ? change->before->counts->seconds : (RafterFigure){0};
 }
 
-static RafterFigure share_of(RafterRow *row)
+/* A difference within the noise sorts as none. */
+static RafterFigure speedup_of(RafterCell cell)
 {
-    return rafter_row_get_verdict(row)->time_share;
-}
-
-static RafterFigure rate_of(RafterRow *row)
-{
-    return rafter_row_get_verdict(row)->flops_per_second;
-}
-
-static RafterFigure roof_fraction_of(RafterRow *row)
-{
-    return rafter_row_get_verdict(row)->roof_fraction;
-}
-
-static RafterFigure gain_of(RafterRow *row)
-{
-    return rafter_row_get_verdict(row)->seconds_saved;
+    const RafterChange *change = rafter_row_context_find_change(cell.context, cell.row);
+    if (!change || !rafter_figure_is_known(change->speedup))
+        return (RafterFigure){0};
+    return change->significant ? change->speedup : rafter_figure_estimated(1);
 }
 
 static char *format_seconds(RafterFigure figure)
@@ -166,67 +113,168 @@ static char *format_bytes(RafterFigure figure)
     return rafter_text_figure(figure, _("B"));
 }
 
+static char *format_bandwidth(RafterFigure figure)
+{
+    return rafter_text_figure(figure, _("B/s"));
+}
+
+static const char *dim(RafterCell cell)
+{
+    return "dim-label";
+}
+
+static const char *style_of_change(RafterCell cell)
+{
+    const RafterChange *change = rafter_row_context_find_change(cell.context, cell.row);
+    if (change && !change->before)
+        return "accent";
+    if (!change || !change->significant)
+        return "dim-label";
+    return change->speedup.value > 1 ? "success" : "error";
+}
+
+static const char *style_of_note(RafterCell cell)
+{
+    const GPtrArray *warnings = cell.row->loop->warnings;
+    return cell.row->above_roof || (warnings && warnings->len > 0) ? "error" : "dim-label";
+}
+
+static gboolean has_several_calls(RafterCell cell)
+{
+    return cell.row->loop->calls.value > 1;
+}
+
+static gboolean is_kernel(RafterCell cell)
+{
+    return cell.row->loop->kind == RAFTER_LOOP_KIND_KERNEL;
+}
+
+static gboolean lacks_dot(RafterCell cell)
+{
+    return cell.row->not_plotted != NULL;
+}
+
 const RafterColumn rafter_columns[RAFTER_N_COLUMNS] = {
-    [RAFTER_COLUMN_NAME] = {N_("Name"), N_("A loop, or a function’s code outside its loops"), 14, 27, .text = name_text,
-                            .more = full_name},
-    [RAFTER_COLUMN_SOURCE] = {N_("Source"), N_("Its file and line; without debug information, its module"), 12, 17,
-                              .text = source_text, .more = full_source},
-    [RAFTER_COLUMN_TIME] = {N_("Time"), N_("Its own time, without inner loops and the functions it calls"), 7,
-                            .figure = time_of, .format = format_seconds},
-    [RAFTER_COLUMN_SHARE] = {N_("Share"), N_("Of the time of all rows"), 7, .figure = share_of,
+    [RAFTER_COLUMN_NAME] = {"name", N_("Name"), N_("A loop, or a function’s code outside its loops"), 18, 30,
+                            .text = rafter_cell_name, .more = rafter_cell_full_name},
+    [RAFTER_COLUMN_SOURCE] = {"source", N_("Source"), N_("Its file and line; without debug information, its module"),
+                              12, 17, .text = rafter_cell_source, .more = rafter_cell_full_source, .style = dim},
+    [RAFTER_COLUMN_MODULE] = {"module", N_("Module"), N_("The executable or library that holds it"), 12, 17,
+                              .optional = TRUE, .text = rafter_cell_module, .style = dim},
+    [RAFTER_COLUMN_TIME] =
+        {"time", N_("Time"),
+         N_("Its own time; where totals are chosen and known, with inner loops and the functions it calls"), 7,
+         .figure = time_of, .format = format_seconds},
+    [RAFTER_COLUMN_BEFORE] = {"before", N_("Before"), N_("Its time in the newest of the versions that are compared"), 7,
+                              .figure = time_before, .format = format_seconds},
+    [RAFTER_COLUMN_CHANGE] = {"change", N_("Change"),
+                              N_("Its speed-up since the newest of the versions that are compared"), 14,
+                              .figure = speedup_of, .text = rafter_cell_change, .more = rafter_cell_full_change,
+                              .style = style_of_change},
+    [RAFTER_COLUMN_SHARE] = {"share", N_("Share"), N_("Of the time of all rows"), 7, .figure = share_of,
                              .format = rafter_text_percent},
-    [RAFTER_COLUMN_CALLS] = {N_("Calls"), N_("Its launches or calls, which its figures are sums over"), 5,
-                             .figure = calls_of, .format = rafter_row_text_calls, .is_wanted = has_several_calls},
-    [RAFTER_COLUMN_PRECISION] = {N_("Precision"), N_("Of most of its floating-point operations"), 11,
-                                 .text = precision_text, .more = all_precisions, .is_wanted = is_kernel},
-    [RAFTER_COLUMN_FLOPS] = {N_("FLOPs"), N_("Its floating-point operations"), 7, .figure = flops_of,
-                             .format = format_count, .is_wanted = lacks_dot},
-    [RAFTER_COLUMN_BYTES] = {N_("Bytes"),
+    [RAFTER_COLUMN_TOTAL_TIME] = {"total-time", N_("Total Time"), N_("With inner loops and the functions it calls"), 7,
+                                  .optional = TRUE, .figure = total_time_of, .format = format_seconds},
+    [RAFTER_COLUMN_CPU_TIME] = {"cpu-time", N_("CPU Time"), N_("Its time, summed over threads"), 7, .optional = TRUE,
+                                .figure = cpu_time_of, .format = format_seconds},
+    [RAFTER_COLUMN_THREADS] = {"threads", N_("Threads"), N_("That ran it at once"), 4, .optional = TRUE,
+                               .figure = threads_of, .format = rafter_row_text_calls},
+    [RAFTER_COLUMN_CALLS] = {"calls", N_("Calls"), N_("Its launches or calls, which its figures are sums over"), 6,
+                             .optional = TRUE, .figure = calls_of, .format = rafter_row_text_calls,
+                             .is_wanted = has_several_calls},
+    [RAFTER_COLUMN_TRIPS] = {"trips", N_("Trips"), N_("The iterations of its machine code for each entry"), 7,
+                             .optional = TRUE, .figure = trips_of, .format = rafter_row_text_calls},
+    [RAFTER_COLUMN_INSTRUCTIONS] = {"instructions", N_("Instructions"), N_("That it executed"), 7, .optional = TRUE,
+                                    .figure = instructions_of, .format = format_count},
+    [RAFTER_COLUMN_PRECISION] = {"precision", N_("Precision"), N_("Of most of its floating-point operations"), 11,
+                                 .optional = TRUE, .text = rafter_cell_precision, .more = rafter_cell_all_precisions,
+                                 .is_wanted = is_kernel},
+    /* Translators: %s is FLOP, INTOP or OP. */
+    [RAFTER_COLUMN_OPERATIONS] = {"operations", N_("%ss"), N_("Its operations, of the kind that is counted"), 7,
+                                  .insert = RAFTER_INSERT_UNIT, .optional = TRUE, .figure = operations_of,
+                                  .format = format_count, .is_wanted = lacks_dot},
+    /* Translators: %s is a memory level, such as L1 or DRAM. */
+    [RAFTER_COLUMN_BYTES] = {"bytes", N_("%s Bytes"),
                              N_("At the memory level of the chart’s dots; without dots, at one that most rows know"), 7,
-                             .figure = rafter_row_get_bytes, .format = format_bytes, .is_wanted = lacks_dot},
-    [RAFTER_COLUMN_RATE] = {N_("GFLOP/s"), N_("Billions of floating-point operations a second"), 7, .figure = rate_of,
-                            .format = rafter_text_bare_rate},
-    [RAFTER_COLUMN_INTENSITY] = {N_("Intensity"), N_("Floating-point operations a byte, as on the chart’s x axis"), 7,
-                                 .figure = rafter_row_get_intensity, .format = rafter_text_bare_figure},
-    [RAFTER_COLUMN_BOUND] = {N_("Bound"), N_("What limits it. “Mixed” means that a slower memory level could."), 14,
-                             .text = rafter_describe_bound},
+                             .insert = RAFTER_INSERT_LEVEL, .optional = TRUE, .figure = bytes_of,
+                             .format = format_bytes, .is_wanted = lacks_dot},
+    /* Translators: %s is a memory level, such as L1 or DRAM. */
+    [RAFTER_COLUMN_BANDWIDTH] = {"bandwidth", N_("%s Bandwidth"),
+                                 N_("Its bytes a second, at the memory level of the chart’s dots"), 9,
+                                 .insert = RAFTER_INSERT_LEVEL, .optional = TRUE, .figure = bandwidth_of,
+                                 .format = format_bandwidth},
+    /* Translators: %s is FLOP, INTOP or OP. */
+    [RAFTER_COLUMN_RATE] = {"rate", N_("G%s/s"), N_("Billions of operations a second"), 7, .insert = RAFTER_INSERT_UNIT,
+                            .figure = rate_of, .format = rafter_text_bare_rate},
+    /* Translators: %s is a memory level, such as L1 or DRAM. */
+    [RAFTER_COLUMN_INTENSITY] = {"intensity", N_("%s Intensity"), N_("Operations a byte, as on the chart’s x axis"), 7,
+                                 .insert = RAFTER_INSERT_LEVEL, .figure = intensity_of,
+                                 .format = rafter_text_bare_figure, .more = rafter_cell_all_intensities},
+    [RAFTER_COLUMN_BOUND] = {"bound", N_("Bound"),
+                             N_("What limits it. “Mixed” means that a slower memory level could."), 14,
+                             .text = rafter_cell_bound},
     /* xgettext:no-c-format */
-    [RAFTER_COLUMN_ROOF] = {N_("% of Roof"), N_("Its performance over that of the roof straight above its dot"), 7,
-                            .figure = roof_fraction_of, .format = rafter_text_percent},
-    [RAFTER_COLUMN_GAIN] = {N_("Gain"), N_("The most time that reaching its roof could save"), 7, .figure = gain_of,
-                            .format = format_seconds},
-    [RAFTER_COLUMN_NOTE] = {N_("Note"), N_("Why it has no dot, or why its figures are in doubt"), 10, 32,
-                            .text = note_text, .more = full_note},
+    [RAFTER_COLUMN_ROOF] = {"roof", N_("% of Roof"), N_("Its performance over that of the roof straight above its dot"),
+                            7, .figure = roof_fraction_of, .format = rafter_text_percent},
+    [RAFTER_COLUMN_GAIN] = {"gain", N_("Gain"), N_("The most time that reaching its roof could save"), 7,
+                            .figure = gain_of, .format = format_seconds},
+    [RAFTER_COLUMN_NOTE] = {"note", N_("Note"), N_("Why it has no dot, or why its figures are in doubt"), 16, 40,
+                            .text = rafter_cell_note, .more = rafter_cell_full_note, .style = style_of_note},
 };
 
-char *rafter_column_text(const RafterColumn *column, RafterRow *row)
+char *rafter_column_title(const RafterColumn *column, const RafterRowContext *context)
+{
+    GString *title = g_string_new(_(column->title));
+    if (column->insert == RAFTER_INSERT_UNIT)
+        g_string_replace(title, "%s", _(rafter_lens_unit(rafter_analysis_get_lens(context->study->analysis))), 1);
+    if (column->insert == RAFTER_INSERT_LEVEL)
+        g_string_replace(title, "%s", rafter_level_name(context->level), 1);
+    return g_string_free(title, FALSE);
+}
+
+char *rafter_column_text(const RafterColumn *column, RafterCell cell)
 {
     if (column->text)
-        return column->text(rafter_row_get_verdict(row));
-    RafterFigure figure = column->figure(row);
+        return column->text(cell);
+    RafterFigure figure = column->figure(cell);
     return rafter_figure_is_known(figure) ? column->format(figure) : NULL;
 }
 
-static gboolean fills(RafterRow *row, const RafterColumn *column)
+static gboolean fills(const RafterColumn *column, RafterCell cell)
 {
-    const RafterVerdict *verdict = rafter_row_get_verdict(row);
-    if (column->is_wanted && !column->is_wanted(verdict))
-        return FALSE;
-    if (column->text) {
-        g_autofree char *text = column->text(verdict);
-        return text != NULL;
-    }
-    RafterFigure figure = column->figure(row);
-    return column->is_wanted ? figure.value > 0 : rafter_figure_is_known(figure);
+    if (!column->text)
+        return rafter_figure_is_known(column->figure(cell));
+    g_autofree char *text = column->text(cell);
+    return text != NULL;
 }
 
-gboolean rafter_column_is_shown(const RafterColumn *column, const GPtrArray *rows, gboolean imported)
+static gboolean calls_for(const RafterColumn *column, RafterCell cell)
 {
-    if (!imported)
-        return !column->is_wanted;
-    for (guint i = 0; i < rows->len; i++) {
-        if (fills(g_ptr_array_index(rows, i), column))
+    return column->is_wanted(cell) && (column->text ? fills(column, cell) : column->figure(cell).value > 0);
+}
+
+static gboolean any_row(const RafterRowContext *context, const RafterColumn *column,
+                        gboolean (*suits)(const RafterColumn *, RafterCell))
+{
+    const RafterAnalysis *analysis = context->study->analysis;
+    for (guint rank = 0; rank < rafter_analysis_get_n_rows(analysis); rank++) {
+        if (suits(column, (RafterCell){context, rafter_analysis_get_row(analysis, rank)}))
             return TRUE;
     }
     return FALSE;
+}
+
+RafterColumnOffer rafter_columns_offer(const RafterRowContext *context)
+{
+    RafterColumnOffer offer = {0};
+    gboolean imported = context->study->profile->sources != NULL;
+    for (RafterColumnId id = 0; id < RAFTER_N_COLUMNS; id++) {
+        const RafterColumn *column = &rafter_columns[id];
+        if (id != RAFTER_COLUMN_NAME && !any_row(context, column, fills))
+            continue;
+        offer.available |= 1U << id;
+        if (!column->optional || (imported && column->is_wanted && any_row(context, column, calls_for)))
+            offer.usual |= 1U << id;
+    }
+    return offer;
 }

@@ -1,17 +1,26 @@
 /* The columns of the table of loops: what each shows and how it sorts. A new column is a row of the table here. */
 #pragma once
 
-#include "app/row.h"
+#include "app/row-context.h"
 
 typedef enum {
     RAFTER_COLUMN_NAME,
     RAFTER_COLUMN_SOURCE,
+    RAFTER_COLUMN_MODULE,
     RAFTER_COLUMN_TIME,
+    RAFTER_COLUMN_BEFORE,
+    RAFTER_COLUMN_CHANGE,
     RAFTER_COLUMN_SHARE,
+    RAFTER_COLUMN_TOTAL_TIME,
+    RAFTER_COLUMN_CPU_TIME,
+    RAFTER_COLUMN_THREADS,
     RAFTER_COLUMN_CALLS,
+    RAFTER_COLUMN_TRIPS,
+    RAFTER_COLUMN_INSTRUCTIONS,
     RAFTER_COLUMN_PRECISION,
-    RAFTER_COLUMN_FLOPS,
+    RAFTER_COLUMN_OPERATIONS,
     RAFTER_COLUMN_BYTES,
+    RAFTER_COLUMN_BANDWIDTH,
     RAFTER_COLUMN_RATE,
     RAFTER_COLUMN_INTENSITY,
     RAFTER_COLUMN_BOUND,
@@ -21,22 +30,45 @@ typedef enum {
     RAFTER_N_COLUMNS,
 } RafterColumnId;
 
-/* A column has `figure` and `format`, or `text`. All text is plain and printable. */
 typedef struct {
+    const RafterRowContext *context;
+    const RafterVerdict *row;
+} RafterCell;
+
+typedef enum {
+    RAFTER_INSERT_NOTHING,
+    RAFTER_INSERT_UNIT,
+    RAFTER_INSERT_LEVEL,
+} RafterInsert;
+
+/* A column sorts by its `figure` if it has one, and shows its `text` if it has one. All text is plain and printable. */
+typedef struct {
+    const char *key;             /* Stable: for its action, and for the file that remembers it. */
     const char *title, *meaning; /* Marked with N_(). */
     int characters;              /* Its least width. */
     int most_characters;         /* If it takes spare room: the width it asks for. */
-    RafterFigure (*figure)(RafterRow *row);
+    RafterInsert insert;         /* What takes the place of "%s" in its title. */
+    gboolean optional;           /* Shown only if the user chooses it, or if it is wanted. */
+    RafterFigure (*figure)(RafterCell cell);
     char *(*format)(RafterFigure figure);
-    char *(*text)(const RafterVerdict *verdict);         /* NULL if the row has none. */
-    char *(*more)(const RafterVerdict *verdict);         /* What the text leaves out, or NULL. */
-    gboolean (*is_wanted)(const RafterVerdict *verdict); /* If set, it is shown only for imports, and for such rows. */
+    char *(*text)(RafterCell cell);         /* NULL if the row has none. */
+    char *(*more)(RafterCell cell);         /* What the text leaves out, or NULL. */
+    const char *(*style)(RafterCell cell);  /* A class of the style sheet, or NULL. */
+    gboolean (*is_wanted)(RafterCell cell); /* Whether this row of an import calls for an optional column. */
 } RafterColumn;
 
 extern const RafterColumn rafter_columns[RAFTER_N_COLUMNS];
 
-/* NULL if the row has nothing in this column. */
-char *rafter_column_text(const RafterColumn *column, RafterRow *row);
+/* Both have a bit for each RafterColumnId. */
+typedef struct {
+    guint available; /* Those that some row fills. */
+    guint usual;     /* Those of them to show unless the user chooses otherwise. */
+} RafterColumnOffer;
 
-/* Whether to show the column for these rows (RafterRow). An import shows only those that it can fill. */
-gboolean rafter_column_is_shown(const RafterColumn *column, const GPtrArray *rows, gboolean imported);
+RafterColumnOffer rafter_columns_offer(const RafterRowContext *context);
+
+/* Translated. */
+char *rafter_column_title(const RafterColumn *column, const RafterRowContext *context);
+
+/* NULL if the row has nothing in this column. */
+char *rafter_column_text(const RafterColumn *column, RafterCell cell);

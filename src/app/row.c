@@ -4,33 +4,21 @@ struct _RafterRow {
     GObject parent_instance;
     RafterStudy *study;
     const RafterVerdict *verdict;
-    RafterLevel level;
 };
 
 G_DEFINE_FINAL_TYPE(RafterRow, rafter_row, G_TYPE_OBJECT)
 
-RafterRow *rafter_row_new(RafterStudy *study, const RafterVerdict *verdict, RafterLevel level)
+RafterRow *rafter_row_new(RafterStudy *study, const RafterVerdict *verdict)
 {
     RafterRow *self = g_object_new(RAFTER_TYPE_ROW, NULL);
     self->study = rafter_study_ref(study);
     self->verdict = verdict;
-    self->level = level;
     return self;
 }
 
 const RafterVerdict *rafter_row_get_verdict(RafterRow *self)
 {
     return self->verdict;
-}
-
-RafterFigure rafter_row_get_intensity(RafterRow *self)
-{
-    return self->verdict->intensity[self->level];
-}
-
-RafterFigure rafter_row_get_bytes(RafterRow *self)
-{
-    return self->verdict->loop->counts.bytes[self->level];
 }
 
 static void rafter_row_finalize(GObject *object)

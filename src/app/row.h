@@ -8,9 +8,7 @@
 #define RAFTER_TYPE_ROW (rafter_row_get_type())
 G_DECLARE_FINAL_TYPE(RafterRow, rafter_row, RAFTER, ROW, GObject)
 
-/* Keeps the study, which owns the verdict, alive. `level` is that whose bytes the chart uses. */
-RafterRow *rafter_row_new(RafterStudy *study, const RafterVerdict *verdict, RafterLevel level);
+/* Keeps the study, which owns the verdict, alive. */
+RafterRow *rafter_row_new(RafterStudy *study, const RafterVerdict *verdict);
 
 const RafterVerdict *rafter_row_get_verdict(RafterRow *self);
-RafterFigure rafter_row_get_intensity(RafterRow *self);
-RafterFigure rafter_row_get_bytes(RafterRow *self);

@@ -29,8 +29,8 @@ static const RafterVerdict *row_at(Driver *driver, guint position)
 
 static const RafterVerdict *selected_in_table(Driver *driver)
 {
-    return row_at(driver,
-                  gtk_single_selection_get_selected(GTK_SINGLE_SELECTION(gtk_column_view_get_model(driver->table))));
+    g_autoptr(GtkBitset) selected = gtk_selection_model_get_selection(gtk_column_view_get_model(driver->table));
+    return row_at(driver, gtk_bitset_get_minimum(selected));
 }
 
 static gboolean is_scrolled_into_view(Driver *driver, const char *text)

@@ -1,0 +1,18 @@
+/* The cells that hold words, and their tooltips. Each is NULL where there is nothing to say. */
+#pragma once
+
+#include "app/columns.h"
+
+char *rafter_cell_name(RafterCell cell);
+char *rafter_cell_full_name(RafterCell cell);
+char *rafter_cell_source(RafterCell cell);
+char *rafter_cell_full_source(RafterCell cell);
+char *rafter_cell_module(RafterCell cell);
+char *rafter_cell_change(RafterCell cell);
+char *rafter_cell_full_change(RafterCell cell);
+char *rafter_cell_precision(RafterCell cell);
+char *rafter_cell_all_precisions(RafterCell cell);
+char *rafter_cell_all_intensities(RafterCell cell);
+char *rafter_cell_bound(RafterCell cell);
+char *rafter_cell_note(RafterCell cell);
+char *rafter_cell_full_note(RafterCell cell);

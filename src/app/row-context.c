@@ -1,0 +1,75 @@
+#include "app/row-context.h"
+
+#include "app/row-names.h"
+#include "chart/dot.h"
+
+#include <glib/gi18n-lib.h>
+
+static GHashTable *distinguish_rows(const RafterAnalysis *analysis)
+{
+    g_autoptr(GPtrArray) rows = g_ptr_array_sized_new(rafter_analysis_get_n_rows(analysis));
+    for (guint rank = 0; rank < rafter_analysis_get_n_rows(analysis); rank++)
+        g_ptr_array_add(rows, (gpointer)rafter_analysis_get_row(analysis, rank));
+    return rafter_row_names_distinguish(rows);
+}
+
+RafterRowContext *rafter_row_context_new(RafterStudy *study, const RafterSettings *settings,
+                                         const RafterRowContext *earlier)
+{
+    gboolean same_rows = earlier && earlier->study == study;
+    RafterRowContext *context = g_atomic_rc_box_new0(RafterRowContext);
+    context->study = rafter_study_ref(study);
+    context->settings = rafter_settings_copy(settings);
+    context->looks = rafter_looks_new(study->analysis, settings);
+    context->distinctions = same_rows ? g_hash_table_ref(earlier->distinctions) : distinguish_rows(study->analysis);
+    context->usual_level = same_rows ? earlier->usual_level : rafter_dots_choose_level(study->analysis);
+
+    guint usual = 1U << context->usual_level, chosen = settings->levels & ((1U << RAFTER_N_ROW_LEVELS) - 1);
+    context->levels = chosen ? chosen : usual;
+    context->level = context->levels & usual ? context->usual_level : (RafterLevel)g_bit_nth_lsf(context->levels, -1);
+    return context;
+}
+
+RafterRowContext *rafter_row_context_ref(RafterRowContext *context)
+{
+    return g_atomic_rc_box_acquire(context);
+}
+
+static void context_clear(gpointer data)
+{
+    RafterRowContext *context = data;
+    g_hash_table_unref(context->distinctions);
+    rafter_looks_free(context->looks);
+    rafter_settings_free(context->settings);
+    rafter_study_unref(context->study);
+}
+
+void rafter_row_context_unref(RafterRowContext *context)
+{
+    g_atomic_rc_box_release_full(context, context_clear);
+}
+
+const RafterChange *rafter_row_context_find_change(const RafterRowContext *context, const RafterVerdict *row)
+{
+    const RafterVersion *baseline = rafter_study_get_baseline(context->study);
+    return baseline ? rafter_comparison_find(baseline->comparison, row) : NULL;
+}
+
+char *rafter_row_explain_no_dot(const RafterVerdict *row, guint levels)
+{
+    if (row->not_plotted)
+        return g_strdup(_(row->not_plotted));
+
+    g_autoptr(GString) names = g_string_new(NULL);
+    gboolean all_known = TRUE;
+    for (RafterLevel level = 0; level < RAFTER_N_ROW_LEVELS; level++) {
+        if (!(levels & (1U << level)))
+            continue;
+        if (rafter_row_has_dot(row, level))
+            return NULL;
+        all_known = all_known && rafter_figure_is_known(row->counts->bytes[level]);
+        g_string_append_printf(names, "%s%s", names->len > 0 ? ", " : "", rafter_level_name(level));
+    }
+    /* Translators: %s is one or more memory levels, such as "L2, DRAM". */
+    return g_strdup_printf(all_known ? _("It moves no bytes at %s.") : _("Its bytes at %s are unknown."), names->str);
+}

@@ -1,0 +1,27 @@
+/* All that a row's cells depend on beside the row. It never changes, and any thread may make or read one. */
+#pragma once
+
+#include "chart/looks.h"
+#include "model/study.h"
+
+typedef struct {
+    RafterStudy *study;
+    RafterSettings *settings;
+    RafterLooks *looks;
+    GHashTable *distinctions; /* For rafter_row_names_short(). */
+    RafterLevel usual_level;
+    guint levels;      /* A bit for each level that the chart draws dots with. */
+    RafterLevel level; /* The one of those that leads. */
+} RafterRowContext;
+
+/* Copies the settings. If `earlier`, which may be NULL, is of the same study, its work is not done again. */
+RafterRowContext *rafter_row_context_new(RafterStudy *study, const RafterSettings *settings,
+                                         const RafterRowContext *earlier);
+RafterRowContext *rafter_row_context_ref(RafterRowContext *context);
+void rafter_row_context_unref(RafterRowContext *context);
+
+/* Since the baseline; NULL without one. */
+const RafterChange *rafter_row_context_find_change(const RafterRowContext *context, const RafterVerdict *row);
+
+/* Why the row has a dot at none of these levels (a bit for each), translated; NULL if it has one. */
+char *rafter_row_explain_no_dot(const RafterVerdict *row, guint levels);
