@@ -5,6 +5,7 @@
     <file>dots-button.ui</file>
     <file>compare-button.ui</file>
     <file>compare-row.ui</file>
+    <file>details-pane.ui</file>
     <file>explanation-view.ui</file>
     <file>export-button.ui</file>
     <file>export-form.ui</file>

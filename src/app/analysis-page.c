@@ -1,6 +1,7 @@
 #include "app/analysis-page.h"
 
 #include "app/chart-view.h"
+#include "app/details-pane.h"
 #include "app/dots-button.h"
 #include "app/layout.h"
 #include "app/lens-bar.h"
@@ -21,6 +22,7 @@ struct _RafterAnalysisPage {
     RafterLoopTable *table;
     RafterRoofsButton *roofs_button;
     RafterDotsButton *dots_button;
+    RafterDetailsPane *details;
     RafterSplit *table_split, *details_split;
 
     RafterViewState *state;
@@ -82,6 +84,7 @@ static void rafter_analysis_page_class_init(RafterAnalysisPageClass *class)
     g_type_ensure(RAFTER_TYPE_LOOP_TABLE);
     g_type_ensure(RAFTER_TYPE_ROOFS_BUTTON);
     g_type_ensure(RAFTER_TYPE_DOTS_BUTTON);
+    g_type_ensure(RAFTER_TYPE_DETAILS_PANE);
     g_type_ensure(RAFTER_TYPE_SPLIT);
     g_type_ensure(RAFTER_TYPE_WARNING_BAR);
     gtk_widget_class_set_template_from_resource(widget_class, "/org/rafter/Rafter/analysis-page.ui");
@@ -91,6 +94,7 @@ static void rafter_analysis_page_class_init(RafterAnalysisPageClass *class)
     gtk_widget_class_bind_template_child(widget_class, RafterAnalysisPage, warning_bar);
     gtk_widget_class_bind_template_child(widget_class, RafterAnalysisPage, chart_view);
     gtk_widget_class_bind_template_child(widget_class, RafterAnalysisPage, table);
+    gtk_widget_class_bind_template_child(widget_class, RafterAnalysisPage, details);
     gtk_widget_class_bind_template_child(widget_class, RafterAnalysisPage, roofs_button);
     gtk_widget_class_bind_template_child(widget_class, RafterAnalysisPage, dots_button);
     gtk_widget_class_bind_template_child(widget_class, RafterAnalysisPage, table_split);
@@ -107,6 +111,7 @@ static void rafter_analysis_page_init(RafterAnalysisPage *self)
     rafter_loop_table_watch(self->table, self->state);
     rafter_roofs_button_watch(self->roofs_button, self->state);
     rafter_dots_button_watch(self->dots_button, self->state);
+    rafter_details_pane_watch(self->details, self->state);
     rafter_layout_watch(self->table_split, self->details_split, self->state);
     g_signal_connect_object(self->state, "notify::analysis", G_CALLBACK(on_analysis_changed), self, G_CONNECT_SWAPPED);
 }

@@ -211,7 +211,7 @@ static void on_selection_changed(RafterLoopTable *self)
 {
     if (rafter_row_list_is_choosing(self->rows) || !rafter_view_state_get_selected(self->state))
         return;
-    gboolean is_settled = !self->listing && self->scroll == SCROLL_NOWHERE;
+    gboolean is_settled = !self->listing && !rafter_view_state_is_restoring(self->state);
     if (is_settled && find_selected(self) == GTK_INVALID_LIST_POSITION)
         clear_search(self);
     self->scroll = SCROLL_TO_SELECTION;

@@ -8,6 +8,9 @@
 #define MOST_ROW_COMMANDS 5
 #define COMMAND_INDENT 25
 
+/* Of the window's height. More warnings than fit in it scroll. */
+#define MOST_HEIGHT_SHARE 0.11
+
 /* The bar takes the height that its lines have at their natural width. */
 #define COMMAND_COLUMNS 130
 #define MESSAGE_COLUMNS 150
@@ -100,9 +103,35 @@ guint rafter_warning_bar_set_profile(RafterWarningBar *self, const RafterProfile
     return count + append_row_commands(self, profile->loops);
 }
 
+static void on_window_resized(RafterWarningBar *self, int width, int height)
+{
+    gtk_scrolled_window_set_max_content_height(GTK_SCROLLED_WINDOW(adw_bin_get_child(ADW_BIN(self))),
+                                               (int)(MOST_HEIGHT_SHARE * height));
+}
+
+static GdkSurface *surface_of(GtkWidget *widget)
+{
+    return gtk_native_get_surface(gtk_widget_get_native(widget));
+}
+
+static void rafter_warning_bar_realize(GtkWidget *widget)
+{
+    GTK_WIDGET_CLASS(rafter_warning_bar_parent_class)->realize(widget);
+    g_signal_connect_swapped(surface_of(widget), "layout", G_CALLBACK(on_window_resized), widget);
+    on_window_resized(RAFTER_WARNING_BAR(widget), 0, gdk_surface_get_height(surface_of(widget)));
+}
+
+static void rafter_warning_bar_unrealize(GtkWidget *widget)
+{
+    g_signal_handlers_disconnect_by_data(surface_of(widget), widget);
+    GTK_WIDGET_CLASS(rafter_warning_bar_parent_class)->unrealize(widget);
+}
+
 static void rafter_warning_bar_class_init(RafterWarningBarClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    widget_class->realize = rafter_warning_bar_realize;
+    widget_class->unrealize = rafter_warning_bar_unrealize;
     gtk_widget_class_set_css_name(widget_class, "warningbar");
     gtk_widget_class_set_template_from_resource(widget_class, "/org/rafter/Rafter/warning-bar.ui");
     gtk_widget_class_bind_template_child(widget_class, RafterWarningBar, list);

@@ -1,0 +1,107 @@
+#include "app/sheet.h"
+
+#include "model/row-text.h"
+#include "model/text.h"
+#include "model/warning.h"
+
+#include <glib/gi18n-lib.h>
+
+#define MOST_COLUMNS 600
+#define LEAST_SHOWN_SPREAD 0.005
+
+/* Pango would put hyphens where it breaks a long word, and they would pass for part of a name. */
+static GtkWidget *label_new(const char *text, const char *style)
+{
+    g_autofree char *printable = rafter_text_printable(text);
+    g_autofree char *shorter = rafter_text_ellipsize(printable, MOST_COLUMNS);
+    g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
+    pango_attr_list_insert(attributes, pango_attr_insert_hyphens_new(FALSE));
+    GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", shorter, "xalign", 0.0, "wrap", TRUE, "wrap-mode",
+                                    PANGO_WRAP_WORD_CHAR, "attributes", attributes, NULL);
+    if (style)
+        gtk_widget_add_css_class(label, style);
+    return label;
+}
+
+void rafter_sheet_begin(RafterSheet *sheet, const char *heading)
+{
+    sheet->heading = heading;
+    sheet->grid = NULL;
+}
+
+void rafter_sheet_add_widget(RafterSheet *sheet, GtkWidget *widget)
+{
+    if (sheet->heading)
+        gtk_box_append(sheet->box, label_new(sheet->heading, "section"));
+    rafter_sheet_begin(sheet, NULL);
+    gtk_box_append(sheet->box, widget);
+}
+
+void rafter_sheet_add_text(RafterSheet *sheet, const char *text, const char *style)
+{
+    if (text)
+        rafter_sheet_add_widget(sheet, label_new(text, style));
+}
+
+void rafter_sheet_add_warnings(RafterSheet *sheet, const GPtrArray *warnings)
+{
+    for (guint i = 0; warnings && i < warnings->len; i++) {
+        g_autofree char *text = rafter_warning_describe(g_ptr_array_index(warnings, i));
+        rafter_sheet_add_text(sheet, text, "caution");
+    }
+}
+
+static void attach(RafterSheet *sheet, GtkWidget *label, int column)
+{
+    gtk_widget_set_valign(label, GTK_ALIGN_BASELINE);
+    gtk_grid_attach(sheet->grid, label, column, sheet->n_facts, 1, 1);
+}
+
+void rafter_sheet_take_fact(RafterSheet *sheet, const char *name, char *value, const char *remark)
+{
+    if (!value)
+        return;
+    if (!sheet->grid) {
+        GtkWidget *grid = g_object_new(GTK_TYPE_GRID, "column-spacing", 8, "row-spacing", 3, NULL);
+        rafter_sheet_add_widget(sheet, grid);
+        sheet->grid = GTK_GRID(grid);
+        sheet->n_facts = 0;
+    }
+
+    GtkWidget *name_label = label_new(name, "fact-name"), *value_label = label_new(value, "numeric");
+    gtk_widget_set_hexpand(name_label, TRUE);
+    gtk_label_set_xalign(GTK_LABEL(value_label), 1);
+    gtk_label_set_wrap(GTK_LABEL(value_label), FALSE);
+    attach(sheet, name_label, 0);
+    attach(sheet, value_label, 1);
+    if (remark) {
+        GtkWidget *remark_label = label_new(remark, "origin");
+        gtk_label_set_wrap_mode(GTK_LABEL(remark_label), PANGO_WRAP_WORD);
+        attach(sheet, remark_label, 2);
+    }
+    sheet->n_facts++;
+    g_free(value);
+}
+
+void rafter_sheet_add_figure(RafterSheet *sheet, const char *name, RafterFigure figure, const char *unit)
+{
+    static const char *const origins[RAFTER_N_ORIGINS] = {
+        [RAFTER_ORIGIN_MEASURED] = N_("measured"),   [RAFTER_ORIGIN_SIMULATED] = N_("simulated"),
+        [RAFTER_ORIGIN_ESTIMATED] = N_("estimated"), [RAFTER_ORIGIN_DECLARED] = N_("declared"),
+        [RAFTER_ORIGIN_IMPORTED] = N_("imported"),
+    };
+    if (!rafter_figure_is_known(figure))
+        return;
+
+    rafter_sheet_take_fact(sheet, name, unit ? rafter_text_figure(figure, unit) : rafter_row_text_calls(figure),
+                           _(origins[figure.origin]));
+    if (figure.value > 0 && figure.spread >= LEAST_SHOWN_SPREAD * figure.value) {
+        g_autofree char *percent = rafter_text_percent(rafter_figure_measured(figure.spread / figure.value));
+        g_autofree char *spread = g_strdup_printf("± %s", percent);
+        GtkWidget *label = label_new(spread, "origin");
+        gtk_label_set_xalign(GTK_LABEL(label), 1);
+        gtk_widget_set_tooltip_text(label, _("One standard deviation"));
+        attach(sheet, label, 1);
+        sheet->n_facts++;
+    }
+}
