@@ -16,7 +16,7 @@ char *rafter_cell_name(RafterCell cell)
     return rafter_row_names_short(cell.row, cell.context->settings, cell.context->distinctions);
 }
 
-char *rafter_cell_full_name(RafterCell cell)
+static char *unshortened_name(RafterCell cell)
 {
     const RafterLoop *loop = cell.row->loop;
     g_autofree char *shown = rafter_cell_name(cell);
@@ -29,6 +29,17 @@ char *rafter_cell_full_name(RafterCell cell)
         return g_steal_pointer(&shorter);
     g_autofree char *host = rafter_text_short_name(loop->inlined_into, MOST_HOST_CHARACTERS);
     return g_strdup_printf(_("%s, inlined into %s"), shorter, host);
+}
+
+/* The notes may be scrolled out of view, so a row without a swatch says here why. */
+char *rafter_cell_full_name(RafterCell cell)
+{
+    g_autofree char *name = unshortened_name(cell);
+    g_autofree char *no_dot = rafter_row_explain_no_dot(cell.row, cell.context->levels);
+    if (!no_dot)
+        return g_steal_pointer(&name);
+    g_autofree char *shown = rafter_cell_name(cell);
+    return g_strdup_printf(_("%s\nNot on the chart. %s"), name ? name : shown, no_dot);
 }
 
 char *rafter_cell_source(RafterCell cell)

@@ -1,5 +1,6 @@
 /* GTK keeps widgets for 200 rows, and maps only those in view. A cell gets its text when it is mapped, so that a jump
- * of the scroll bar lays out a screenful of text and not all 200 rows. */
+ * of the scroll bar makes a screenful of text and not all 200 rows'. Unlike a label's, an inscription's size does not
+ * depend on its text, so the columns keep still and nothing is measured again. */
 #include "app/cells.h"
 
 #include "chart/dot.h"
@@ -57,7 +58,7 @@ static void fill(RafterCellView *self)
     g_autofree char *text = rafter_column_text(column, cell);
     const char *placeholder = column == &rafter_columns[RAFTER_COLUMN_NOTE] ? "" : RAFTER_TEXT_UNKNOWN;
     const char *style = column->style ? column->style(cell) : NULL;
-    gtk_label_set_text(GTK_LABEL(self->label), text ? text : placeholder);
+    gtk_inscription_set_text(GTK_INSCRIPTION(self->label), text ? text : placeholder);
     set_style(self, text ? style : "dim-label");
     gtk_widget_queue_draw(GTK_WIDGET(self));
 }
@@ -80,16 +81,14 @@ static int swatch_room(RafterCellView *self)
     return self->column == &rafter_columns[RAFTER_COLUMN_NAME] ? SWATCH_ROOM : 0;
 }
 
-/* Widths that do not depend on the text keep the columns still while the rows scroll. */
 static void rafter_cell_view_measure(GtkWidget *widget, GtkOrientation orientation, int for_size, int *minimum,
                                      int *natural, int *minimum_baseline, int *natural_baseline)
 {
     RafterCellView *self = RAFTER_CELL_VIEW(widget);
-    const RafterColumn *column = self->column;
     gtk_widget_measure(self->label, orientation, -1, minimum, natural, NULL, NULL);
     if (orientation == GTK_ORIENTATION_VERTICAL)
         return;
-    *natural = *minimum * MAX(column->characters, column->most_characters) / column->characters + swatch_room(self);
+    *natural += swatch_room(self);
     *minimum += swatch_room(self);
 }
 
@@ -133,8 +132,12 @@ static gboolean rafter_cell_view_query_tooltip(GtkWidget *widget, int x, int y, 
     RafterCellView *self = RAFTER_CELL_VIEW(widget);
     RafterCell cell = cell_of(self);
     g_autofree char *more = cell.row && self->column->more ? self->column->more(cell) : NULL;
-    gtk_tooltip_set_text(tooltip, more ? more : gtk_label_get_text(GTK_LABEL(self->label)));
-    return more || pango_layout_is_ellipsized(gtk_label_get_layout(GTK_LABEL(self->label)));
+    const char *text = gtk_inscription_get_text(GTK_INSCRIPTION(self->label));
+    g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(self->label, text);
+    int width = 0;
+    pango_layout_get_pixel_size(layout, &width, NULL);
+    gtk_tooltip_set_text(tooltip, more ? more : text);
+    return more || width > gtk_widget_get_width(self->label);
 }
 
 static void rafter_cell_view_dispose(GObject *object)
@@ -159,7 +162,7 @@ static void rafter_cell_view_class_init(RafterCellViewClass *class)
 
 static void rafter_cell_view_init(RafterCellView *self)
 {
-    self->label = gtk_label_new(NULL);
+    self->label = gtk_inscription_new("");
     gtk_widget_set_parent(self->label, GTK_WIDGET(self));
     gtk_widget_set_has_tooltip(GTK_WIDGET(self), TRUE);
 }
@@ -173,9 +176,12 @@ static void on_setup(GtkSignalListItemFactory *factory, GtkListItem *item, const
     g_signal_connect_object(self->rows, "restyled", G_CALLBACK(refill), self, G_CONNECT_SWAPPED);
 
     gboolean is_name = column->most_characters > 0 && column != &rafter_columns[RAFTER_COLUMN_NOTE];
-    gtk_label_set_ellipsize(GTK_LABEL(self->label), is_name ? PANGO_ELLIPSIZE_MIDDLE : PANGO_ELLIPSIZE_END);
-    gtk_label_set_width_chars(GTK_LABEL(self->label), column->characters);
-    gtk_label_set_xalign(GTK_LABEL(self->label), column->figure ? 1 : 0);
+    GtkInscription *label = GTK_INSCRIPTION(self->label);
+    gtk_inscription_set_text_overflow(label, is_name ? GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_MIDDLE
+                                                     : GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END);
+    gtk_inscription_set_min_chars(label, column->characters);
+    gtk_inscription_set_nat_chars(label, column->most_characters);
+    gtk_inscription_set_xalign(label, column->figure ? 1 : 0);
     if (column->figure)
         gtk_widget_add_css_class(self->label, "numeric");
     gtk_list_item_set_child(item, GTK_WIDGET(self));

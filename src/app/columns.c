@@ -155,7 +155,7 @@ static gboolean lacks_dot(RafterCell cell)
 }
 
 const RafterColumn rafter_columns[RAFTER_N_COLUMNS] = {
-    [RAFTER_COLUMN_NAME] = {"name", N_("Name"), N_("A loop, or a function’s code outside its loops"), 18, 30,
+    [RAFTER_COLUMN_NAME] = {"name", N_("Name"), N_("A loop, or a function’s code outside its loops"), 15, 30,
                             .text = rafter_cell_name, .more = rafter_cell_full_name},
     [RAFTER_COLUMN_SOURCE] = {"source", N_("Source"), N_("Its file and line; without debug information, its module"),
                               12, 17, .text = rafter_cell_source, .more = rafter_cell_full_source, .style = dim},
@@ -171,7 +171,7 @@ const RafterColumn rafter_columns[RAFTER_N_COLUMNS] = {
                               N_("Its speed-up since the newest of the versions that are compared"), 14,
                               .figure = speedup_of, .text = rafter_cell_change, .more = rafter_cell_full_change,
                               .style = style_of_change},
-    [RAFTER_COLUMN_SHARE] = {"share", N_("Share"), N_("Of the time of all rows"), 7, .figure = share_of,
+    [RAFTER_COLUMN_SHARE] = {"share", N_("Share"), N_("Of the time of all rows"), 6, .figure = share_of,
                              .format = rafter_text_percent},
     [RAFTER_COLUMN_TOTAL_TIME] = {"total-time", N_("Total Time"), N_("With inner loops and the functions it calls"), 7,
                                   .optional = TRUE, .figure = total_time_of, .format = format_seconds},
@@ -211,14 +211,14 @@ const RafterColumn rafter_columns[RAFTER_N_COLUMNS] = {
                                  .insert = RAFTER_INSERT_LEVEL, .figure = intensity_of,
                                  .format = rafter_text_bare_figure, .more = rafter_cell_all_intensities},
     [RAFTER_COLUMN_BOUND] = {"bound", N_("Bound"),
-                             N_("What limits it. “Mixed” means that a slower memory level could."), 14,
+                             N_("What limits it. “Mixed” means that a slower memory level could."), 13,
                              .text = rafter_cell_bound},
     /* xgettext:no-c-format */
     [RAFTER_COLUMN_ROOF] = {"roof", N_("% of Roof"), N_("Its performance over that of the roof straight above its dot"),
                             7, .figure = roof_fraction_of, .format = rafter_text_percent},
     [RAFTER_COLUMN_GAIN] = {"gain", N_("Gain"), N_("The most time that reaching its roof could save"), 7,
                             .figure = gain_of, .format = format_seconds},
-    [RAFTER_COLUMN_NOTE] = {"note", N_("Note"), N_("Why it has no dot, or why its figures are in doubt"), 16, 40,
+    [RAFTER_COLUMN_NOTE] = {"note", N_("Note"), N_("Why it has no dot, or why its figures are in doubt"), 10, 40,
                             .text = rafter_cell_note, .more = rafter_cell_full_note, .style = style_of_note},
 };
 

@@ -35,11 +35,11 @@ static char *name_bound(const RafterVerdict *row)
     switch (row->bound) {
     case RAFTER_BOUND_MEMORY:
         /* Translators: %s is a memory level, such as L1 or DRAM. */
-        return g_strdup_printf(_("Bound by memory: %s"), row->limit);
+        return g_strdup_printf(_("Memory bound: %s"), row->limit);
     case RAFTER_BOUND_MIXED:
-        return g_strdup(_("Bound by compute or memory"));
+        return g_strdup(_("Memory or compute bound"));
     case RAFTER_BOUND_COMPUTE:
-        return g_strdup(_("Bound by compute"));
+        return g_strdup(_("Compute bound"));
     default:
         return g_strdup(row->not_plotted ? _("Not on the chart") : _("Its bound is unknown"));
     }

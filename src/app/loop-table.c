@@ -28,6 +28,7 @@ struct _RafterLoopTable {
     RafterColumnSet *columns;
     GCancellable *listing; /* NULL unless a worker is at it. */
     Scroll scroll;         /* Once the rows are listed. */
+    gboolean accepts;      /* Enter was pressed in the search before its rows were listed. */
     guint scrolling;       /* A tick callback, or 0. */
 };
 
@@ -93,12 +94,23 @@ static void show_counts(RafterLoopTable *self, const RafterListing *listing)
     gtk_widget_set_visible(GTK_WIDGET(self->nothing), listed == 0);
 }
 
+static void accept_search(RafterLoopTable *self)
+{
+    self->accepts = self->listing != NULL;
+    if (self->listing || g_list_model_get_n_items(G_LIST_MODEL(self->rows)) == 0)
+        return;
+    gtk_selection_model_select_item(GTK_SELECTION_MODEL(self->rows), 0, TRUE);
+    gtk_widget_grab_focus(GTK_WIDGET(self));
+}
+
 static void show_listing(RafterLoopTable *self, RafterListing *listing)
 {
     show_counts(self, listing);
     rafter_row_list_take_listing(self->rows, listing);
     rafter_column_set_update(self->columns);
     queue_scroll(self);
+    if (self->accepts)
+        accept_search(self);
 }
 
 typedef struct {
@@ -156,6 +168,7 @@ static void list_rows(RafterLoopTable *self, Scroll scroll)
     stop_listing(self);
     if (!study)
         return;
+    self->accepts = FALSE;
     self->scroll = scroll == SCROLL_NOWHERE ? self->scroll : scroll;
 
     Request *request = g_new(Request, 1);
@@ -245,14 +258,6 @@ static void on_search_stopped(RafterLoopTable *self)
     gtk_widget_grab_focus(GTK_WIDGET(self));
 }
 
-static void on_search_accepted(RafterLoopTable *self)
-{
-    if (self->listing || g_list_model_get_n_items(G_LIST_MODEL(self->rows)) == 0)
-        return;
-    gtk_selection_model_select_item(GTK_SELECTION_MODEL(self->rows), 0, TRUE);
-    gtk_widget_grab_focus(GTK_WIDGET(self));
-}
-
 static void connect_to(RafterLoopTable *self, gpointer object, const char *signal, void (*handler)(RafterLoopTable *))
 {
     g_signal_connect_object(object, signal, G_CALLBACK(handler), self, G_CONNECT_SWAPPED);
@@ -275,7 +280,7 @@ void rafter_loop_table_watch(RafterLoopTable *self, RafterViewState *state)
     connect_to(self, state, "notify::selected", on_selection_changed);
     connect_to(self, self->columns, "sorted", on_sorted);
     connect_to(self, self->search, "changed", list_again);
-    connect_to(self, self->search, "activate", on_search_accepted);
+    connect_to(self, self->search, "activate", accept_search);
     connect_to(self, self->search, "stop-search", on_search_stopped);
     connect_to(self, self, "map", queue_scroll);
     connect_to(self, adw_style_manager_get_default(), "notify::dark", on_style_changed);

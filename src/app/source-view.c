@@ -6,8 +6,28 @@
 
 #define MARK_FROM_TOP 0.2
 
-static void ensure_tags(GtkTextBuffer *buffer)
+/* The view learns its height and that of its lines only bit by bit, and its own scrolling does not wait for them. */
+static gboolean scroll_to_loop(GtkWidget *widget, GdkFrameClock *clock, gpointer data)
 {
+    GtkTextView *view = GTK_TEXT_VIEW(widget);
+    GtkTextBuffer *buffer = gtk_text_view_get_buffer(view);
+    GtkAdjustment *adjustment = gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(view));
+    GtkTextIter loop;
+    int top = 0;
+    gtk_text_buffer_get_iter_at_mark(buffer, &loop, gtk_text_buffer_get_mark(buffer, "loop"));
+    gtk_text_view_get_line_yrange(view, &loop, &top, NULL);
+    gtk_adjustment_set_value(adjustment, top - MARK_FROM_TOP * gtk_adjustment_get_page_size(adjustment));
+    return G_SOURCE_REMOVE;
+}
+
+static void queue_scroll(GtkTextView *view)
+{
+    gtk_widget_add_tick_callback(GTK_WIDGET(view), scroll_to_loop, NULL, NULL);
+}
+
+static void prepare(GtkTextView *view)
+{
+    GtkTextBuffer *buffer = gtk_text_view_get_buffer(view);
     GtkTextIter start;
     if (gtk_text_buffer_get_mark(buffer, "loop"))
         return;
@@ -15,6 +35,8 @@ static void ensure_tags(GtkTextBuffer *buffer)
     gtk_text_buffer_create_mark(buffer, "loop", &start, TRUE);
     gtk_text_buffer_create_tag(buffer, "number", "foreground", NUMBER_COLOUR, NULL);
     gtk_text_buffer_create_tag(buffer, "loop", "paragraph-background", MARK_COLOUR, "weight", PANGO_WEIGHT_BOLD, NULL);
+    g_signal_connect_object(gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(view)), "notify::upper",
+                            G_CALLBACK(queue_scroll), view, G_CONNECT_SWAPPED);
 }
 
 static void mark_line(GtkTextView *view, int index)
@@ -32,7 +54,7 @@ static void mark_line(GtkTextView *view, int index)
 void rafter_source_view_show(GtkTextView *view, const RafterExcerpt *excerpt, guint line)
 {
     GtkTextBuffer *buffer = gtk_text_view_get_buffer(view);
-    ensure_tags(buffer);
+    prepare(view);
     gtk_text_buffer_set_text(buffer, "", 0);
     if (!excerpt || excerpt->lines->len == 0)
         return;
@@ -49,5 +71,5 @@ void rafter_source_view_show(GtkTextView *view, const RafterExcerpt *excerpt, gu
 
     if (line >= excerpt->first_line)
         mark_line(view, (int)(line - excerpt->first_line));
-    gtk_text_view_scroll_to_mark(view, gtk_text_buffer_get_mark(buffer, "loop"), 0, TRUE, 1, MARK_FROM_TOP);
+    queue_scroll(view);
 }

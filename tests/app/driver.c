@@ -131,11 +131,18 @@ GtkWidget *driver_find_tooltip(gpointer root, const char *text)
     return NULL;
 }
 
+/* The table's cells are inscriptions. */
+static const char *text_of(GtkWidget *widget)
+{
+    if (GTK_IS_INSCRIPTION(widget))
+        return gtk_inscription_get_text(GTK_INSCRIPTION(widget));
+    return GTK_IS_LABEL(widget) ? gtk_label_get_text(GTK_LABEL(widget)) : NULL;
+}
+
 static GtkWidget *find_label_under(GtkWidget *root, const char *text)
 {
     for (GtkWidget *widget = root; widget; widget = next_widget(root, widget)) {
-        if (GTK_IS_LABEL(widget) && gtk_widget_get_mapped(widget) &&
-            strstr(gtk_label_get_text(GTK_LABEL(widget)), text))
+        if (gtk_widget_get_mapped(widget) && text_of(widget) && strstr(text_of(widget), text))
             return widget;
     }
     return NULL;

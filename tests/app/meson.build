@@ -9,6 +9,7 @@ window_tests = [
   'files',
   'interaction', 'lens',
   'navigation',
+  'panes',
   'settings',
   'table',
 ]
@@ -24,3 +25,17 @@ foreach name : window_tests
     timeout: 300,
   )
 endforeach
+
+test('source-file',
+  executable('test-source-file', 'test-source-file.c', dependencies: [app_dep, support_dep]),
+  env: test_environment,
+  protocol: 'tap',
+  suite: 'unit',
+)
+
+benchmark('window-open',
+  executable('benchmark-open', 'benchmark-open.c', link_with: driver_library, dependencies: window_test_dependencies),
+  env: test_environment,
+  timeout: 600,
+  verbose: true,
+)

@@ -107,6 +107,159 @@ static void test_by_function(Driver *driver)
     driver_wait_for(frame_of(driver)->scene->dots->len == 5);
 }
 
+static guint count_rows(Driver *driver)
+{
+    return g_list_model_get_n_items(G_LIST_MODEL(gtk_column_view_get_model(driver->table)));
+}
+
+static RafterSettings *copy_settings(Driver *driver)
+{
+    return rafter_settings_copy(rafter_view_state_get_settings(driver->state));
+}
+
+static void test_search(Driver *driver)
+{
+    RafterProfile *profile = profile_of_solver();
+    for (guint i = 0; i < 2100; i++)
+        profile_add_loop(profile, "filler", 0.0001, 0.03, 1e9);
+    profile_add_loop(profile, "blas", 0.5, 2, 2e9)->module = g_strdup("libÄther-0.so");
+    driver_show(driver, profile);
+
+    driver_xdotool("key ctrl+f type PROD");
+    driver_wait_for(count_rows(driver) == 1 && row_at(driver, 0) == driver_row(driver, "product"));
+    g_assert_nonnull(driver_find_label(driver->window, "1 of 2106 rows"));
+    driver_xdotool("key Return");
+    driver_wait_for(rafter_view_state_get_selected(driver->state) == driver_row(driver, "product"));
+
+    /* The minus and the zero are text here, and do not zoom. */
+    driver_xdotool("key ctrl+f ctrl+a type ther-0");
+    driver_wait_for(count_rows(driver) == 1 && row_at(driver, 0) == driver_row(driver, "blas"));
+    driver_xdotool("type x");
+    driver_wait_for(driver_find_label(driver->window, "No row matches"));
+    gtk_editable_set_text(GTK_EDITABLE(gtk_window_get_focus(GTK_WINDOW(driver->window))), "kernels.c:10 äther");
+    driver_wait_for(count_rows(driver) == 1);
+
+    driver_point(driver, driver->chart_view, locate(driver, "triad"));
+    driver_xdotool("click 1");
+    driver_wait_for(count_rows(driver) == 2106 && selected_in_table(driver) == driver_row(driver, "triad"));
+}
+
+static void note_flash(const RafterVerdict **flashed, const RafterVerdict *row)
+{
+    *flashed = row;
+}
+
+static void test_several_rows(Driver *driver)
+{
+    const RafterVerdict *flashed = NULL;
+    driver_show(driver, profile_of_solver());
+    g_signal_connect_swapped(driver->state, "flash", G_CALLBACK(note_flash), &flashed);
+    driver_click(driver, driver_find_label(driver->table, "product"));
+    driver_wait_for(flashed == driver_row(driver, "product"));
+    g_signal_handlers_disconnect_by_data(driver->state, &flashed);
+
+    driver_xdotool("keydown ctrl");
+    driver_click(driver, driver_find_label(driver->table, "triad"));
+    driver_xdotool("keyup ctrl");
+    driver_wait_for(rafter_view_state_get_selection(driver->state)->len == 2);
+    g_assert_true(rafter_view_state_get_selected(driver->state) == driver_row(driver, "product"));
+
+    /* The menu of a selected row is that of the whole selection. */
+    driver_xdotool("click 3");
+    driver_choose(driver, "Filter Out");
+    driver_wait_for(count_rows(driver) == 3);
+    g_assert_nonnull(driver_find_label(driver->window, "Filters hide 2 rows"));
+    driver_click(driver, driver_find_tooltip(driver->window, "Clear the Filters"));
+    driver_wait_for(count_rows(driver) == 5);
+    g_assert_null(driver_find_label(driver->window, "Filters hide"));
+}
+
+static void test_spread_and_menu_key(Driver *driver)
+{
+    driver_show(driver, profile_of_solver());
+    driver_click(driver, driver_find_label(driver->table, "product"));
+    driver_xdotool("key Return");
+    driver_wait_for(rafter_view_state_get_spread(driver->state) == driver_row(driver, "product"));
+    driver_xdotool("key Return");
+    driver_wait_for(rafter_view_state_get_spread(driver->state) == NULL);
+
+    g_object_set(gtk_settings_get_default(), "gtk-double-click-time", 5000, NULL);
+    driver_point(driver, driver_find_label(driver->table, "triad"), (RafterPoint){5, 5});
+    driver_xdotool("click --repeat 2 1");
+    driver_wait_for(rafter_view_state_get_spread(driver->state) == driver_row(driver, "triad"));
+    g_object_set(gtk_settings_get_default(), "gtk-double-click-time", 0, NULL);
+
+    driver_xdotool("key Menu");
+    driver_choose(driver, "Filter In");
+    driver_wait_for(count_rows(driver) == 1 && row_at(driver, 0) == driver_row(driver, "triad"));
+}
+
+static void test_follows_settings(Driver *driver)
+{
+    RafterProfile *profile = profile_of_solver();
+    ((RafterLoop *)profile->loops->pdata[0])->counts.bytes[RAFTER_LEVEL_DRAM] = rafter_figure_measured(24e9);
+    ((RafterLoop *)profile->loops->pdata[1])->counts.bytes[RAFTER_LEVEL_DRAM] = rafter_figure_measured(0);
+    driver_show(driver, profile);
+
+    RafterSettings *settings = copy_settings(driver);
+    rafter_settings_ensure_row(settings, driver_row(driver, "triad")->loop)->label = g_strdup("<b>mine</b>");
+    settings->levels = 1U << RAFTER_LEVEL_DRAM;
+    rafter_view_state_take_settings(driver->state, settings);
+    const char *const cells[] = {"<b>mine</b>", "DRAM Intensity", "0.250", "It moves no bytes at DRAM.",
+                                 "Its bytes at DRAM are unknown."};
+    for (guint i = 0; i < G_N_ELEMENTS(cells); i++)
+        driver_wait_for(driver_find_label(driver->table, cells[i]));
+
+    settings = copy_settings(driver);
+    settings->lens.counting = RAFTER_COUNT_BOTH;
+    rafter_view_state_take_settings(driver->state, settings);
+    driver_wait_for(!driver_find_label(driver->table, "GFLOP/s"));
+}
+
+static void test_namesakes(Driver *driver)
+{
+    RafterProfile *profile = profile_of_machine();
+    profile_add_loop(profile, "axpy<float, 4>(float*)", 4, 1, 1e9);
+    profile_add_loop(profile, "axpy<float, 8>(float*)", 3, 1, 1e9);
+    profile_add_loop(profile, "axpy<double, 4>(double*)", 2, 1, 1e9);
+    profile_add_loop(profile, "alone<int>(int)", 1, 1, 1e9);
+    driver_show(driver, profile);
+    g_assert_nonnull(driver_find_label(driver->table, "axpy [float, 4]"));
+    g_assert_nonnull(driver_find_label(driver->table, "axpy [float, 8]"));
+    g_assert_nonnull(driver_find_label(driver->table, "axpy [double, 4]"));
+    g_assert_nonnull(driver_find_label(driver->table, "alone"));
+    g_assert_null(driver_find_label(driver->table, "alone ["));
+}
+
+static void test_changes(Driver *driver)
+{
+    RafterProfile *profile = profile_of_solver();
+    g_autoptr(RafterProfile) before = profile_of_solver();
+    ((RafterLoop *)before->loops->pdata[0])->counts.seconds.value = 24;
+    ((RafterLoop *)before->loops->pdata[1])->counts.seconds.value = 3.01;
+    profile_add_loop(profile, "fresh", 5, 8, 3e9)->line = 99;
+    driver_show(driver, profile);
+    g_assert_null(driver_find_label(driver->table, "Before"));
+
+    GPtrArray *snapshots = rafter_snapshots_copy(NULL);
+    g_ptr_array_add(snapshots, rafter_snapshot_new("old", before));
+    rafter_view_state_take_snapshots(driver->state, snapshots);
+    const char *const cells[] = {"Before", "24.0 s", "4.00× faster", "within the noise", "new"};
+    for (guint i = 0; i < G_N_ELEMENTS(cells); i++)
+        driver_wait_for(driver_find_label(driver->table, cells[i]));
+
+    driver_click(driver, driver_find_label(driver->table, "Change"));
+    driver_wait_for(row_at(driver, 5) == driver_row(driver, "fresh"));
+    g_assert_true(row_at(driver, 0) == driver_row(driver, "triad"));
+    driver_click(driver, driver_find_label(driver->table, "triad"));
+    driver_wait_for(driver_find_label(driver->window, "now 4.00× faster"));
+
+    /* The order goes with its column. */
+    rafter_view_state_take_snapshots(driver->state, rafter_snapshots_copy(NULL));
+    driver_wait_for(!driver_find_label(driver->table, "Before"));
+    g_assert_true(row_at(driver, 1) == driver_row(driver, "fresh"));
+}
+
 int main(int argc, char **argv)
 {
     driver_init(&argc, &argv);
@@ -114,5 +267,11 @@ int main(int argc, char **argv)
     driver_add_test("/table/row-selects-dot", test_row_selects_dot);
     driver_add_test("/table/sorting", test_sorting);
     driver_add_test("/table/by-function", test_by_function);
+    driver_add_test("/table/search", test_search);
+    driver_add_test("/table/several-rows", test_several_rows);
+    driver_add_test("/table/spread-and-menu-key", test_spread_and_menu_key);
+    driver_add_test("/table/follows-settings", test_follows_settings);
+    driver_add_test("/table/namesakes", test_namesakes);
+    driver_add_test("/table/changes", test_changes);
     return g_test_run();
 }

@@ -1,0 +1,178 @@
+/* The layout, what it remembers, and the details pane. */
+#include "driver.h"
+
+#include "app/details-pane.h"
+
+static GtkWidget *details_of(gpointer window)
+{
+    return driver_find_type(window, RAFTER_TYPE_DETAILS_PANE);
+}
+
+static graphene_rect_t bounds_of(gpointer widget)
+{
+    graphene_rect_t bounds;
+    g_assert_true(gtk_widget_compute_bounds(widget, GTK_WIDGET(gtk_widget_get_root(widget)), &bounds));
+    return bounds;
+}
+
+static gboolean is_beside(gpointer table, gpointer chart)
+{
+    return bounds_of(table).origin.x >= bounds_of(chart).origin.x + bounds_of(chart).size.width;
+}
+
+static void test_layouts(Driver *driver)
+{
+    GtkWidget *chart = GTK_WIDGET(driver->chart_view), *table = GTK_WIDGET(driver->table);
+    driver_show(driver, profile_of_solver());
+    g_assert_false(is_beside(table, chart));
+    driver_xdotool("key alt+2");
+    driver_wait_for(is_beside(table, chart));
+
+    driver_xdotool("key alt+4");
+    driver_wait_for(!gtk_widget_get_mapped(chart) && gtk_widget_get_mapped(table));
+    g_assert_true(gtk_widget_is_ancestor(gtk_window_get_focus(GTK_WINDOW(driver->window)), table));
+
+    driver_click(driver, driver_find_tooltip(driver->window, "Arrange the Chart"));
+    driver_choose(driver, "Chart Alone");
+    driver_wait_for(gtk_widget_get_mapped(chart) && !gtk_widget_get_mapped(table));
+    driver_xdotool("key ctrl+f");
+    driver_wait_for(gtk_widget_get_mapped(table));
+    g_assert_true(GTK_IS_EDITABLE(gtk_window_get_focus(GTK_WINDOW(driver->window))));
+}
+
+static gboolean is_remembered(const char *text)
+{
+    g_autofree char *path = g_build_filename(g_get_user_config_dir(), "rafter", "layout.ini", NULL);
+    g_autofree char *contents = NULL;
+    return g_file_get_contents(path, &contents, NULL, NULL) && strstr(contents, text);
+}
+
+static void test_remembered(Driver *driver)
+{
+    GtkWidget *chart = GTK_WIDGET(driver->chart_view);
+    driver_show(driver, profile_of_solver());
+    driver_xdotool("key F9 alt+2");
+    driver_wait_for(!gtk_widget_get_mapped(details_of(driver->window)) && is_beside(driver->table, chart));
+
+    int width = gtk_widget_get_width(chart);
+    driver_point(driver, chart, (RafterPoint){width, 200});
+    driver_xdotool(
+        "mousedown 1 mousemove_relative -- -50 0 sleep 0.1 mousemove_relative -- -150 0 sleep 0.1 mouseup 1");
+    driver_wait_for(ABS(gtk_widget_get_width(chart) - (width - 200)) <= 2);
+
+    driver_click(driver, driver_find_tooltip(driver->window, "Choose the Columns"));
+    driver_choose(driver, "Threads");
+    driver_wait_for(driver_find_label(driver->table, "Threads"));
+    driver_xdotool("key Escape");
+    driver_wait_for(is_remembered("threads=true") && is_remembered("arrangement=beside"));
+
+    RafterWindow *second = rafter_window_new(gtk_window_get_application(GTK_WINDOW(driver->window)));
+    g_autoptr(GFile) file = g_file_new_for_path(test_scratch_file(driver->scratch, "shown.rafter"));
+    rafter_window_open(second, file);
+    gtk_window_present(GTK_WINDOW(second));
+    driver_wait_for(driver_find_label(driver_find_type(second, GTK_TYPE_COLUMN_VIEW), "Threads"));
+    driver_wait_for(gtk_widget_get_width(driver_find_type(second, RAFTER_TYPE_CHART_VIEW)) ==
+                    gtk_widget_get_width(chart));
+    g_assert_false(gtk_widget_get_mapped(details_of(second)));
+    gtk_window_destroy(GTK_WINDOW(second));
+
+    gtk_widget_activate_action(chart, "view.reset-columns", NULL);
+    g_assert_null(driver_find_label(driver->table, "Threads"));
+}
+
+static void test_small_window(Driver *driver)
+{
+    RafterProfile *profile = profile_of_solver();
+    for (guint i = 0; i < 20; i++)
+        rafter_warnings_add(&profile->warnings, "runs-differ", "The runs differ.");
+    driver_show(driver, profile);
+    driver_xdotool("key alt+2");
+    driver_wait_for(is_beside(driver->table, driver->chart_view));
+    driver_xdotool("getwindowfocus windowsize 1024 600");
+    driver_wait_for(gtk_widget_get_height(GTK_WIDGET(driver->window)) <= 600);
+
+    int least_width = 0;
+    gtk_widget_measure(GTK_WIDGET(driver->window), GTK_ORIENTATION_HORIZONTAL, -1, &least_width, NULL, NULL, NULL);
+    g_assert_cmpint(least_width, <=, 1024);
+    driver_wait_for(gtk_widget_get_height(GTK_WIDGET(driver->chart_view)) >= 400);
+}
+
+static void wait_for_details(Driver *driver, const char *const *texts)
+{
+    for (; *texts; texts++)
+        driver_wait_for(driver_find_label(details_of(driver->window), *texts));
+}
+
+static void test_details(Driver *driver)
+{
+    RafterProfile *profile = profile_of_solver();
+    RafterLoop *triad = profile->loops->pdata[0];
+    profile->run->wall_seconds = rafter_figure_measured(10.5);
+    triad->counts.seconds.spread = 0.3;
+    triad->counts.bytes[RAFTER_LEVEL_DRAM] = (RafterFigure){96e9, 0, RAFTER_ORIGIN_SIMULATED};
+    rafter_loop_add_metric(triad, "<i>cycles</i>", rafter_figure_imported(42));
+    driver_show(driver, profile);
+    wait_for_details(driver, (const char *const[]){"solver", "10.5 s", "10.0 s", "Test CPU", NULL});
+
+    driver_click(driver, driver_find_tooltip(driver->window, "Select triad"));
+    wait_for_details(driver, (const char *const[]){"Memory bound: DRAM", "80.0", "At most 1.20 s of its 6.00 s",
+                                                   "± 5.0", "simulated", "16.0 GB/s", "FP64", "<i>cycles</i>",
+                                                   "kernels.c” was not found", NULL});
+
+    g_autoptr(GPtrArray) rows = g_ptr_array_new();
+    g_ptr_array_add(rows, (gpointer)driver_row(driver, "triad"));
+    g_ptr_array_add(rows, (gpointer)driver_row(driver, "product"));
+    rafter_view_state_select_many(driver->state, rows);
+    wait_for_details(driver, (const char *const[]){"2 Rows", "9.00 s", "96.0 GFLOP", "10.7 GFLOP/s", "of 1 row", NULL});
+    g_assert_null(driver_find_label(driver->window, "was not found"));
+}
+
+static char *marked_line(GtkTextView *view)
+{
+    GtkTextBuffer *buffer = gtk_text_view_get_buffer(view);
+    GtkTextTag *tag = gtk_text_tag_table_lookup(gtk_text_buffer_get_tag_table(buffer), "loop");
+    GtkTextIter start, end;
+    gtk_text_buffer_get_start_iter(buffer, &start);
+    gtk_text_iter_forward_to_tag_toggle(&start, tag);
+    end = start;
+    gtk_text_iter_forward_to_tag_toggle(&end, tag);
+    return gtk_text_iter_get_text(&start, &end);
+}
+
+static int first_line_in_view(GtkTextView *view)
+{
+    GdkRectangle visible;
+    GtkTextIter first;
+    gtk_text_view_get_visible_rect(view, &visible);
+    gtk_text_view_get_line_at_y(view, &first, visible.y, NULL);
+    return gtk_text_iter_get_line(&first) + 1;
+}
+
+static void test_source(Driver *driver)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint line = 1; line <= 200; line++)
+        g_string_append_printf(text, "statement_%u();\n", line);
+    test_scratch_write(driver->scratch, "kernels.c", text->str);
+    RafterProfile *profile = profile_of_solver();
+    ((RafterLoop *)profile->loops->pdata[0])->line = 80;
+    driver_show(driver, profile);
+
+    GtkTextView *view = GTK_TEXT_VIEW(driver_find_type(details_of(driver->window), GTK_TYPE_TEXT_VIEW));
+    driver_click(driver, driver_find_label(driver->table, "triad"));
+    driver_wait_for(gtk_widget_get_mapped(GTK_WIDGET(view)));
+    g_autofree char *marked = marked_line(view);
+    g_assert_cmpstr(marked, ==, " 80  statement_80();\n");
+    driver_wait_for(first_line_in_view(view) > 72 && first_line_in_view(view) <= 80);
+}
+
+int main(int argc, char **argv)
+{
+    driver_init(&argc, &argv);
+    driver_add_test("/panes/layouts", test_layouts);
+    driver_add_test("/panes/remembered", test_remembered);
+    driver_add_test("/panes/small-window", test_small_window);
+    driver_add_test("/panes/details", test_details);
+    driver_add_test("/panes/source", test_source);
+    return g_test_run();
+}
