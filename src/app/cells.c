@@ -185,6 +185,9 @@ static void on_setup(GtkSignalListItemFactory *factory, GtkListItem *item, const
     if (column->figure)
         gtk_widget_add_css_class(self->label, "numeric");
     gtk_list_item_set_child(item, GTK_WIDGET(self));
+
+    /* In GTK 4.8 both the cell and its row would act on a click, and a Ctrl+click would undo itself. */
+    gtk_list_item_set_selectable(item, FALSE);
 }
 
 static void on_bind(GtkSignalListItemFactory *factory, GtkListItem *item)

@@ -6,7 +6,7 @@
 #include "app/split.h"
 #include "model/text.h"
 
-#define FIGURES_SHARE 0.66
+#define FIGURES_SHARE 0.68
 #define MOST_REMARK_COLUMNS 220
 
 struct _RafterDetailsPane {

@@ -3,6 +3,9 @@
 
 #include "app/details-pane.h"
 
+/* The divider jumps to the pointer from anywhere in its handle. */
+#define HANDLE_WIDTH 12
+
 static GtkWidget *details_of(gpointer window)
 {
     return driver_find_type(window, RAFTER_TYPE_DETAILS_PANE);
@@ -58,7 +61,7 @@ static void test_remembered(Driver *driver)
     driver_point(driver, chart, (RafterPoint){width, 200});
     driver_xdotool(
         "mousedown 1 mousemove_relative -- -50 0 sleep 0.1 mousemove_relative -- -150 0 sleep 0.1 mouseup 1");
-    driver_wait_for(ABS(gtk_widget_get_width(chart) - (width - 200)) <= 2);
+    driver_wait_for(ABS(gtk_widget_get_width(chart) - (width - 200)) <= HANDLE_WIDTH);
 
     driver_click(driver, driver_find_tooltip(driver->window, "Choose the Columns"));
     driver_choose(driver, "Threads");
