@@ -44,6 +44,16 @@ static gboolean is_guarded(const RafterScene *scene, const RafterDot *dot)
     return dot->hot || dot->pinned || dot->spread || dot->verdict == scene->leader;
 }
 
+/* The dots of a row have one rate, so the line that joins them is level. FALSE if none of it is in view. */
+static gboolean find_link(const RafterFrame *frame, const RafterDot *dot, RafterSegment *link)
+{
+    if (dot->secondary || dot->span.low == dot->span.high)
+        return FALSE;
+    *link = (RafterSegment){rafter_frame_project(frame, (RafterPoint){dot->span.low, dot->decades.y}),
+                            rafter_frame_project(frame, (RafterPoint){dot->span.high, dot->decades.y})};
+    return rafter_segment_clip(link, frame->plot);
+}
+
 static void arrange(RafterFrame *frame)
 {
     const RafterScene *scene = frame->scene;
@@ -53,11 +63,14 @@ static void arrange(RafterFrame *frame)
     for (guint i = 0; i < scene->dots->len; i++) {
         const RafterDot *dot = &g_array_index(scene->dots, RafterDot, i);
         frame->dimmed |= dot->spread;
+        gboolean guarded = is_guarded(scene, dot);
+        RafterSegment link;
+        if (guarded && find_link(frame, dot, &link))
+            g_array_append_val(frame->guides, link);
         if (!rafter_view_contains(&frame->view, dot->decades))
             continue;
         RafterMark mark = {dot, rafter_frame_project(frame, dot->decades), dot->look.radius,
-                           any_selected && g_hash_table_contains(scene->selection, dot->verdict),
-                           is_guarded(scene, dot)};
+                           any_selected && g_hash_table_contains(scene->selection, dot->verdict), guarded};
         g_array_index(frame->marks, RafterMark, count++) = mark;
         if (mark.guarded)
             g_array_append_val(frame->guarded_marks, mark);
@@ -109,18 +122,14 @@ static void draw_error_bars(const RafterFrame *frame, RafterCanvas *canvas)
     }
 }
 
-/* The dots of a row have one rate, so the line that joins them is level. */
 static void draw_links(const RafterFrame *frame, RafterCanvas *canvas)
 {
     guint drawn = 0;
     for (guint i = 0; i < frame->scene->dots->len; i++) {
         const RafterDot *dot = &g_array_index(frame->scene->dots, RafterDot, i);
         gboolean strong = stands_out(frame, dot);
-        if (dot->secondary || dot->span.low == dot->span.high || (drawn >= MOST_LINKED_ROWS && !strong))
-            continue;
-        RafterSegment link = {rafter_frame_project(frame, (RafterPoint){dot->span.low, dot->decades.y}),
-                              rafter_frame_project(frame, (RafterPoint){dot->span.high, dot->decades.y})};
-        if (!rafter_segment_clip(&link, frame->plot))
+        RafterSegment link;
+        if ((drawn >= MOST_LINKED_ROWS && !strong) || !find_link(frame, dot, &link))
             continue;
         double y = floor(link.from.y), opacity = strong ? 0.8 : (dot->hot ? 0.4 : 0.14) * opacity_of(frame, dot);
         rafter_canvas_rect(canvas, (RafterRect){round(link.from.x), y, round(link.to.x), y + 1});
@@ -141,8 +150,8 @@ static RafterDisc disc_of(const RafterFrame *frame, const RafterMark *mark, gboo
     if (!dot->spread && dot->by_level &&
         rafter_looks_get_settings(frame->scene->looks)->colouring != RAFTER_COLOUR_BY_WEIGHT) {
         disc = rafter_disc(theme, mark->radius, colour, TRUE);
-        disc.fill =
-            rafter_colour_mix(rafter_looks_colour(frame->scene->looks, theme, dot->look.tint), disc.fill, 0.7 * hollow);
+        disc.fill = rafter_colour_mix(rafter_looks_colour(frame->scene->looks, theme, dot->look.tint), disc.fill,
+                                      hollow ? 0.75 : 0.3);
     }
     if (mark->selected || dot->verdict == frame->hovered) {
         gboolean thin = !stands_out(frame, dot) && g_hash_table_size(frame->scene->selection) > MOST_FULL_RINGS;
@@ -210,14 +219,15 @@ static Tier tier_of(const RafterFrame *frame, const RafterMark *mark)
 }
 
 /* In the crowd the heavy lie over the light. Above it the small lie over the large, so that none is hidden. */
-static void paint_tier(Painter *painter, Tier tier)
+static void paint_tier(Painter *painter, const guint8 *tiers, Tier tier)
 {
     const RafterFrame *frame = painter->frame;
     guint count = frame->marks->len;
-    for (guint i = 0; i < count; i++) {
-        const RafterMark *mark = &g_array_index(frame->marks, RafterMark, tier < TIER_GUARDED ? count - 1 - i : i);
-        if (tier_of(frame, mark) != tier)
+    for (guint step = 0; step < count; step++) {
+        guint i = tier < TIER_GUARDED ? count - 1 - step : step;
+        if (tiers[i] != tier)
             continue;
+        const RafterMark *mark = &g_array_index(frame->marks, RafterMark, i);
         paint_disc(painter, mark, tier);
         if (mark->dot->flagged && (!frame->dimmed || tier == TIER_TOP))
             paint_flag(painter, mark);
@@ -243,10 +253,14 @@ static void draw(const RafterFrame *frame, RafterCanvas *canvas)
         draw_links(frame, canvas);
     draw_error_bars(frame, canvas);
 
+    g_autofree guint8 *tiers = g_new0(guint8, frame->marks->len + 1);
+    for (guint i = 0; i < frame->marks->len; i++)
+        tiers[i] = tier_of(frame, &g_array_index(frame->marks, RafterMark, i));
+
     Painter painter = {frame, canvas};
     painter.stamping = rafter_sheet_open(&painter.sheet, canvas);
     for (Tier tier = TIER_CROWD; tier <= TIER_TOP; tier++)
-        paint_tier(&painter, tier);
+        paint_tier(&painter, tiers, tier);
     if (painter.stamping)
         rafter_sheet_close(&painter.sheet);
 
