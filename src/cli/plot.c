@@ -4,6 +4,7 @@
 #include "cli/import-options.h"
 #include "model/output.h"
 #include "model/settings-file.h"
+#include "model/settings-fit.h"
 #include "model/text.h"
 
 #include <glib/gi18n-lib.h>
@@ -96,6 +97,12 @@ static RafterSettings *choose_settings(const Options *options, const RafterProfi
     if (!settings)
         return NULL;
 
+    if (options->settings && rafter_settings_fit_profile(settings, profile) > 0)
+        rafter_cli_message(_("The settings name rows that this profile does not have; those are passed over."));
+    if (!rafter_settings_suit_machine(settings, profile->machine))
+        rafter_cli_message(_("The settings’ values of roofs are for another machine, “%s”, and are not used. To use "
+                             "them here, remove “machine” from the settings."),
+                           settings->machine);
     if (options->by)
         settings->lens.grouping = options->grouping;
     if (options->level)
