@@ -12,7 +12,7 @@ struct _RafterRoofsEditor {
     GtkWidget *kinds, *precisions, *levels, *apply, *reset;
     GtkToggleButton *memory;
 
-    RafterViewState *state;
+    RafterViewState *state; /* The Roofs button holds it. */
     RafterRoofsList *list;
     const RafterListedRoof *entry; /* In the list; NULL while adding. */
     char *first_value;             /* As it was shown, rounded. Unless that is changed, the value stays as it is. */
@@ -249,7 +249,7 @@ static void show_entry(RafterRoofsEditor *self)
 
 void rafter_roofs_editor_begin(RafterRoofsEditor *self, RafterViewState *state, const char *name)
 {
-    g_set_object(&self->state, state);
+    self->state = state;
     rafter_roofs_list_free(self->list);
     self->list = rafter_roofs_list_new(state);
     self->entry = name ? rafter_roofs_list_find(self->list, name) : NULL;
@@ -273,7 +273,6 @@ void rafter_roofs_editor_begin(RafterRoofsEditor *self, RafterViewState *state, 
 static void rafter_roofs_editor_dispose(GObject *object)
 {
     RafterRoofsEditor *self = RAFTER_ROOFS_EDITOR(object);
-    g_clear_object(&self->state);
     g_clear_pointer(&self->list, rafter_roofs_list_free);
     g_clear_pointer(&self->first_value, g_free);
     G_OBJECT_CLASS(rafter_roofs_editor_parent_class)->dispose(object);

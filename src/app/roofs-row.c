@@ -16,7 +16,7 @@ struct _RafterRoofsRow {
     GtkToggleButton *emphasised;
     GtkWidget *edit;
 
-    RafterViewState *state;
+    RafterViewState *state; /* The Roofs button holds it: GTK may keep a popover's widgets after its window. */
     char *name, *group;
     gboolean updating;
 };
@@ -26,7 +26,7 @@ G_DEFINE_FINAL_TYPE(RafterRoofsRow, rafter_roofs_row, GTK_TYPE_LIST_BOX_ROW)
 RafterRoofsRow *rafter_roofs_row_new(RafterViewState *state, const RafterListedRoof *entry)
 {
     RafterRoofsRow *self = g_object_new(RAFTER_TYPE_ROOFS_ROW, NULL);
-    self->state = g_object_ref(state);
+    self->state = state;
     self->name = g_strdup(entry->roof->name);
     self->group = rafter_listed_roof_name_group(entry);
     return self;
@@ -132,7 +132,6 @@ static void on_edit(RafterRoofsRow *self)
 static void rafter_roofs_row_finalize(GObject *object)
 {
     RafterRoofsRow *self = RAFTER_ROOFS_ROW(object);
-    g_clear_object(&self->state);
     g_free(self->name);
     g_free(self->group);
     G_OBJECT_CLASS(rafter_roofs_row_parent_class)->finalize(object);
