@@ -243,6 +243,7 @@ static void test_remembered(Driver *driver)
     driver_show(driver, profile_of_solver());
     edit_dram(driver, "30");
     driver_wait_for(drawn_value(driver, "DRAM") == 30e9);
+    close_popover(driver);
     RafterSettings *settings = rafter_settings_copy(settings_of(driver));
     settings->dots.colouring = RAFTER_COLOUR_BY_BOUND;
     settings->hide_zones = TRUE;

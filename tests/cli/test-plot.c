@@ -147,6 +147,13 @@ static void test_settings(void)
     assert_file_has(scratch, "a.html", "FLOP/byte at L1");
     assert_file_has(scratch, "a.html", "FLOP/byte at DRAM");
 
+    test_scratch_write(scratch, "other.json",
+                       "{\"machine\": \"Other\", \"roofs\": [{\"name\": \"DRAM\", \"value\": 5e9}],"
+                       " \"rows\": [{\"name\": \"absent\", \"filter\": \"in\"}]}");
+    assert_ended(test_run_rafter(scratch, "plot", "-o", "a.svg", "--settings", "other.json"), 0, "another machine");
+    assert_file_has(scratch, "a.svg", "20.0 GB/s");
+    assert_file_has(scratch, "a.svg", ">triad");
+
     assert_ended(test_run_rafter(scratch, "plot", "-o", "b.svg", "--level", "L1,L2"), 1, "No row has bytes at L2");
     assert_ended(test_run_rafter(scratch, "plot", "-o", "b.svg", "--level", "L1,"), 2, "--level");
     assert_ended(test_run_rafter(scratch, "plot", "-o", "b.svg", "--settings", "absent.json"), 1, "absent.json");
