@@ -210,7 +210,7 @@ static guint choose_threads(const GPtrArray *loops, const RafterMachine *machine
 static gboolean has_totals(const GPtrArray *loops)
 {
     for (guint i = 0; i < loops->len; i++) {
-        if (rafter_work_total_is_larger(g_ptr_array_index(loops, i)))
+        if (rafter_work_has_totals(g_ptr_array_index(loops, i)))
             return TRUE;
     }
     return FALSE;

@@ -25,7 +25,7 @@ static void add_row(RafterChoices *choices, const RafterLoop *loop)
         add_counts(choices, loop->total);
     if (loop->rates != NULL)
         add_rates(choices, loop->rates);
-    choices->totals |= rafter_work_total_is_larger(loop);
+    choices->totals |= rafter_work_has_totals(loop);
     choices->both |= rafter_loop_get_metric(loop, "operations").value > 0;
     for (guint i = 0; loop->mix != NULL && i < loop->mix->len; i++) {
         const RafterMixEntry *entry = &g_array_index(loop->mix, RafterMixEntry, i);

@@ -9,7 +9,7 @@ typedef struct {
     gboolean integer_roofs;
     guint precisions; /* A bit for each RafterPrecision that a row has work in; without rows, that a roof has. */
     guint levels;     /* A bit for each RafterLevel at which a row has bytes or an intensity. */
-    gboolean totals;  /* Whether any row's totals hold more than its own figures. */
+    gboolean totals;  /* Whether any row's totals have operations, and hold more than its own figures. */
 } RafterChoices;
 
 /* Without rows, the kinds of operation are those of the roofs. It visits every row, so keep the result. */

@@ -22,6 +22,12 @@ gboolean rafter_work_total_is_larger(const RafterLoop *loop)
                              exceeds(total->bytes[RAFTER_LEVEL_L1], own->bytes[RAFTER_LEVEL_L1]));
 }
 
+gboolean rafter_work_has_totals(const RafterLoop *loop)
+{
+    return rafter_work_total_is_larger(loop) &&
+           (rafter_figure_is_known(loop->total->flops) || rafter_figure_is_known(loop->total->intops));
+}
+
 /* The mix and the rates are those of the row's own code. */
 static void take_counts(RafterWork *work, const RafterCounts *counts)
 {
@@ -205,6 +211,8 @@ RafterWork rafter_work_of(const RafterLoop *loop, const RafterLens *lens, gboole
         count_floats(&work);
     if (lens->precision != RAFTER_PRECISION_UNKNOWN)
         count_precision(&work);
+    if (work.counts != &loop->counts && !rafter_work_has_totals(loop))
+        work.no_work = N_("Its operations with inner loops and callees were not counted.");
     if (rafter_warnings_find(loop->warnings, "faulty-counter") != NULL)
         work.no_work = N_("One of its counters is faulty.");
     return work;

@@ -17,3 +17,6 @@ RafterWork rafter_work_of(const RafterLoop *loop, const RafterLens *lens, gboole
 
 /* Whether the row has totals, and they hold more than its own figures. */
 gboolean rafter_work_total_is_larger(const RafterLoop *loop);
+
+/* Whether those totals also have operations, without which they give no dot. */
+gboolean rafter_work_has_totals(const RafterLoop *loop);

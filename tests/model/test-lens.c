@@ -211,6 +211,9 @@ static void test_totals(Fixture *fixture, gconstpointer data)
     g_assert_null(judge_row(fixture, middle)->not_plotted);
     g_assert_false(rafter_analysis_get_lens(fixture->analysis)->totals);
 
+    rafter_loop_ensure_total(fixture->loop)->seconds = rafter_figure_measured(3);
+    g_assert_null(judge(fixture)->not_plotted); /* Total times alone give no other view. */
+
     *rafter_loop_ensure_total(fixture->loop) = rafter_profile_total(fixture->profile);
     const RafterVerdict *verdict = judge(fixture);
     g_assert_true(verdict->counts == fixture->loop->total);
@@ -221,6 +224,10 @@ static void test_totals(Fixture *fixture, gconstpointer data)
     g_assert_cmpstr(judge_row(fixture, middle)->not_plotted, ==,
                     "Its totals with inner loops and callees are unknown.");
     assert_near(judge_row(fixture, leaf)->flops_per_second, 4e9);
+
+    rafter_loop_ensure_total(middle)->seconds = rafter_figure_measured(2);
+    g_assert_cmpstr(judge_row(fixture, middle)->not_plotted, ==,
+                    "Its operations with inner loops and callees were not counted.");
 }
 
 static void test_sockets(Fixture *fixture, gconstpointer data)
