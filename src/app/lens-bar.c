@@ -11,7 +11,8 @@
 /* Each choice that the data may lack is a box around its check button, whose sensitivity belongs to its action. */
 struct _RafterLensBar {
     GtkBox parent_instance;
-    GtkMenuButton *rows_button, *operations_button, *levels_button;
+    GtkWidget *rows_button, *levels_button;
+    GtkLabel *rows_label, *operations_label, *levels_label;
     GtkWidget *total_choice, *integer_choice, *both_choice, *rulers_choice, *program_choice;
     GtkWidget *precisions_section, *no_integer_roofs;
     GtkBox *precisions, *levels;
@@ -46,11 +47,11 @@ static void show_rows(RafterLensBar *self, const RafterLens *lens)
 {
     gboolean totals = lens->totals && self->offered.totals;
     if (lens->grouping == RAFTER_BY_FUNCTION)
-        gtk_menu_button_set_label(self->rows_button, totals ? _("Function Totals") : _("Functions"));
+        gtk_label_set_text(self->rows_label, totals ? _("Function Totals") : _("Functions"));
     else
-        gtk_menu_button_set_label(self->rows_button, totals ? _("Loop Totals") : _("Loops"));
-    gtk_widget_set_visible(GTK_WIDGET(self->rows_button), self->has_rows);
-    offer(self->total_choice, self->offered.totals, _("This profile has no figures with inner loops and callees"));
+        gtk_label_set_text(self->rows_label, totals ? _("Loop Totals") : _("Loops"));
+    gtk_widget_set_visible(self->rows_button, self->has_rows);
+    offer(self->total_choice, self->offered.totals, _("No operations were counted with inner loops and callees"));
 }
 
 static void show_operations(RafterLensBar *self, const RafterLens *lens)
@@ -58,7 +59,7 @@ static void show_operations(RafterLensBar *self, const RafterLens *lens)
     static const char *const names[RAFTER_N_COUNTINGS] = {N_("Float"), N_("Integer"), N_("Float + Int")};
     g_autofree char *label = lens->precision != RAFTER_PRECISION_UNKNOWN ? name_precision(lens->precision)
                                                                          : g_strdup(_(names[lens->counting]));
-    gtk_menu_button_set_label(self->operations_button, label);
+    gtk_label_set_text(self->operations_label, label);
 
     const char *no_integers =
         self->has_rows ? _("No integer operations were counted") : _("This machine has no integer roofs");
@@ -93,8 +94,8 @@ static char *name_levels(guint levels)
 static void show_levels(RafterLensBar *self, guint levels)
 {
     g_autofree char *label = name_levels(levels);
-    gtk_menu_button_set_label(self->levels_button, label);
-    gtk_widget_set_visible(GTK_WIDGET(self->levels_button), self->has_rows);
+    gtk_label_set_text(self->levels_label, label);
+    gtk_widget_set_visible(self->levels_button, self->has_rows);
     for (RafterLevel level = 0; level < RAFTER_N_ROW_LEVELS; level++) {
         gboolean offered = ((self->offered.levels | levels) & 1U << level) != 0;
         gboolean is_rare = level == RAFTER_LEVEL_L4 || level == RAFTER_LEVEL_SHARED;
@@ -173,8 +174,10 @@ static void rafter_lens_bar_class_init(RafterLensBarClass *class)
     g_type_ensure(RAFTER_TYPE_LENS_THREADS);
     gtk_widget_class_set_template_from_resource(widget_class, "/org/rafter/Rafter/lens-bar.ui");
     gtk_widget_class_bind_template_child(widget_class, RafterLensBar, rows_button);
-    gtk_widget_class_bind_template_child(widget_class, RafterLensBar, operations_button);
     gtk_widget_class_bind_template_child(widget_class, RafterLensBar, levels_button);
+    gtk_widget_class_bind_template_child(widget_class, RafterLensBar, rows_label);
+    gtk_widget_class_bind_template_child(widget_class, RafterLensBar, operations_label);
+    gtk_widget_class_bind_template_child(widget_class, RafterLensBar, levels_label);
     gtk_widget_class_bind_template_child(widget_class, RafterLensBar, total_choice);
     gtk_widget_class_bind_template_child(widget_class, RafterLensBar, integer_choice);
     gtk_widget_class_bind_template_child(widget_class, RafterLensBar, both_choice);

@@ -3,11 +3,14 @@
 #include <glib/gi18n-lib.h>
 
 #define COLUMNS 4
+#define MOST_UNSCROLLED_COUNTS 20
 #define MOST_LISTED_COUNTS 128
 
 struct _RafterLensThreads {
     GtkBox parent_instance;
-    GtkMenuButton *button;
+    GtkWidget *button;
+    GtkLabel *label;
+    GtkScrolledWindow *scroller;
     GtkCheckButton *automatic;
     GtkGrid *counts;
     GtkSpinButton *number;
@@ -90,7 +93,7 @@ static void show_label(RafterLensThreads *self, const RafterMachine *machine, gu
     g_autofree char *name = name_threads(threads, !find_evidence(machine, threads, packed).measured);
     /* Translators: %s is a number of threads, as in "8 Threads". */
     g_autofree char *label = packed ? g_strdup_printf(_("%s, 1 Socket"), name) : g_strdup(name);
-    gtk_menu_button_set_label(self->button, label);
+    gtk_label_set_text(self->label, label);
 }
 
 static void show_choice(RafterLensThreads *self)
@@ -101,12 +104,11 @@ static void show_choice(RafterLensThreads *self)
 
     const RafterMachine *machine = rafter_analysis_get_profile(analysis)->machine;
     gboolean has_counts = rafter_machine_most_threads(machine) > 0;
-    gtk_widget_set_sensitive(GTK_WIDGET(self->button), has_counts);
-    gtk_widget_set_tooltip_text(GTK_WIDGET(self->button), has_counts
-                                                              ? _("Threads That the Roofs Are Shown For")
-                                                              : _("No roof here depends on a number of threads"));
+    gtk_widget_set_sensitive(self->button, has_counts);
+    gtk_widget_set_tooltip_text(self->button, has_counts ? _("Threads That the Roofs Are Shown For")
+                                                         : _("No roof here depends on a number of threads"));
     if (!has_counts) {
-        gtk_menu_button_set_label(self->button, _("Threads"));
+        gtk_label_set_text(self->label, _("Threads"));
         return;
     }
 
@@ -143,6 +145,8 @@ static void on_document_changed(RafterLensThreads *self)
     for (guint i = 0; i < MIN(counts->len, MOST_LISTED_COUNTS); i++)
         gtk_grid_attach(self->counts, count_button_new(profile->machine, g_array_index(counts, guint, i)),
                         (int)(i % COLUMNS), (int)(i / COLUMNS), 1, 1);
+    gtk_scrolled_window_set_policy(self->scroller, GTK_POLICY_NEVER,
+                                   counts->len > MOST_UNSCROLLED_COUNTS ? GTK_POLICY_AUTOMATIC : GTK_POLICY_NEVER);
     gtk_check_button_set_label(self->automatic, profile->loops->len > 0 ? _("As the _Program Ran") : _("The _Most"));
 
     gboolean has_sockets = rafter_machine_socket_threads(profile->machine) > 0;
@@ -186,6 +190,8 @@ static void rafter_lens_threads_class_init(RafterLensThreadsClass *class)
 
     gtk_widget_class_set_template_from_resource(widget_class, "/org/rafter/Rafter/lens-threads.ui");
     gtk_widget_class_bind_template_child(widget_class, RafterLensThreads, button);
+    gtk_widget_class_bind_template_child(widget_class, RafterLensThreads, label);
+    gtk_widget_class_bind_template_child(widget_class, RafterLensThreads, scroller);
     gtk_widget_class_bind_template_child(widget_class, RafterLensThreads, automatic);
     gtk_widget_class_bind_template_child(widget_class, RafterLensThreads, counts);
     gtk_widget_class_bind_template_child(widget_class, RafterLensThreads, number);

@@ -36,7 +36,7 @@ static void choose(Driver *driver, GtkWidget *popover, const char *label)
 
 static const char *label_of(GtkWidget *popover)
 {
-    return gtk_menu_button_get_label(GTK_MENU_BUTTON(gtk_widget_get_parent(popover)));
+    return gtk_label_get_text(GTK_LABEL(gtk_menu_button_get_child(GTK_MENU_BUTTON(gtk_widget_get_parent(popover)))));
 }
 
 static gboolean is_checked(GtkWidget *popover, const char *label)
@@ -173,7 +173,7 @@ static void test_follows_data_and_settings(Driver *driver)
     close_menu(menu);
 
     menu = open_menu(driver, "What a Dot and a Row Stand For");
-    assert_refused(menu, "Total Figures", "no figures with inner loops");
+    assert_refused(menu, "Total Figures", "counted with inner loops");
     close_menu(menu);
 
     menu = open_menu(driver, "Memory Levels");
