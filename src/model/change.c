@@ -11,6 +11,9 @@
 static const double least_drift = 1.05, same_work_drift = 1.2, same_build_drift = 1.5;
 static const double same_work_tolerance = 0.005;
 
+/* One build's work varies with addresses, seeds and the timing of its threads. */
+static const double same_build_tolerance = 0.1;
+
 /* Smaller rows of a run on a CPU suffer from whatever runs before them. */
 static const double least_blamed_share = 0.01;
 
@@ -50,6 +53,17 @@ gboolean rafter_change_is_same_work(const RafterCounts *first, const RafterCount
            is_alike(first->bytes[RAFTER_LEVEL_L1], second->bytes[RAFTER_LEVEL_L1]);
 }
 
+/* Work that was not counted is taken to be the same. */
+static gboolean is_rerun(const RafterChangeContext *context, const RafterChangeSide *before,
+                         const RafterChangeSide *after)
+{
+    const RafterFigure first = before->counts->instructions, second = after->counts->instructions;
+
+    return context->same_build &&
+           (context->is_unchanged || !rafter_figure_is_known(first) || !rafter_figure_is_known(second) ||
+            fabs(first.value - second.value) <= same_build_tolerance * first.value);
+}
+
 static double find_drift(const RafterChangeContext *context, const RafterChangeSide *before,
                          const RafterChangeSide *after, double speedup)
 {
@@ -58,8 +72,10 @@ static double find_drift(const RafterChangeContext *context, const RafterChangeS
 
     if (rafter_machine_names_differ(context->before->machine, context->after->machine))
         return least_drift;
-    if (same_threads && (context->is_unchanged || rafter_change_is_same_work(before->counts, after->counts)))
-        return context->same_build ? same_build_drift : same_work_drift;
+    if (same_threads && is_rerun(context, before, after))
+        return same_build_drift;
+    if (same_threads && rafter_change_is_same_work(before->counts, after->counts))
+        return same_work_drift;
     return least_drift * CLAMP(machine, 1, same_build_drift);
 }
 
@@ -98,10 +114,8 @@ void rafter_change_judge(RafterChange *change, const RafterChangeContext *contex
     change->doubt =
         rafter_noise_find_doubt(&earlier, &later, share, find_drift(context, before, after, change->speedup.value));
     change->significant = change->doubt == NULL;
-    change->blameless = context->is_unchanged || (later.clock == RAFTER_CLOCK_HOST && share < least_blamed_share) ||
-                        (context->same_build && (rafter_change_is_same_work(before->counts, after->counts) ||
-                                                 !rafter_figure_is_known(before->counts->instructions) ||
-                                                 !rafter_figure_is_known(after->counts->instructions)));
+    change->blameless =
+        is_rerun(context, before, after) || (later.clock == RAFTER_CLOCK_HOST && share < least_blamed_share);
 }
 
 void rafter_change_judge_rows(RafterChange *change, const RafterChangeContext *context)

@@ -69,11 +69,12 @@ static void test_verdicts(void)
         guint repeats;
         gboolean fails;
     } cases[] = {
-        {"within the noise", "b", 0.001, 1.3, 2e9, 0, FALSE},  {"2.00× faster", "b", 0.001, 0.5, 2e9, 0, FALSE},
-        {"1.15× slower", "b", 0.02, 1.15, 2e9, 5, TRUE},       {"within the noise", "b", 0.15, 1.15, 2e9, 5, FALSE},
-        {"within the noise", "b", 0.001, 1.04, 2e9, 5, FALSE}, {"within the noise", "b", 0.02, 1.15, 1e9, 5, FALSE},
-        {"1.40× slower", "b", 0.02, 1.4, 1e9, 5, TRUE},        {"within the noise", "a", 0.02, 1.4, 1e9, 5, FALSE},
-        {"3.00× slower", "a", 0.02, 3, 1e9, 5, FALSE},         {"3.00× slower", "a", 0.02, 3, 3e9, 2, TRUE},
+        {"within the noise", "b", 0.001, 1.3, 2e9, 0, FALSE},   {"2.00× faster", "b", 0.001, 0.5, 2e9, 0, FALSE},
+        {"1.15× slower", "b", 0.02, 1.15, 2e9, 5, TRUE},        {"within the noise", "b", 0.15, 1.15, 2e9, 5, FALSE},
+        {"within the noise", "b", 0.001, 1.04, 2e9, 5, FALSE},  {"within the noise", "b", 0.02, 1.15, 1e9, 5, FALSE},
+        {"1.40× slower", "b", 0.02, 1.4, 1e9, 5, TRUE},         {"within the noise", "a", 0.02, 1.4, 1e9, 5, FALSE},
+        {"3.00× slower", "a", 0.02, 3, 1e9, 5, FALSE},          {"3.00× slower", "a", 0.02, 3, 3e9, 2, TRUE},
+        {"within the noise", "a", 0.02, 1.4, 1.05e9, 5, FALSE}, {"1.40× slower", "a", 0.02, 1.4, 1.4e9, 5, TRUE},
     };
 
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
