@@ -14,7 +14,7 @@
 #define MOST_NAME_CHARACTERS 80
 
 /* Smaller rows are listed only with --all. */
-static const double least_share = 0.002;
+static const double least_share = 0.002, least_samples = 5;
 
 static void print_version(GString *text, const char *label, const char *name, const RafterProfile *profile)
 {
@@ -50,7 +50,8 @@ static char *describe_speedup(const RafterChange *change)
 
 static gboolean is_small(const RafterVerdict *verdict, gboolean has_times)
 {
-    if (verdict == NULL)
+    if (verdict == NULL ||
+        (rafter_figure_is_known(verdict->counts->samples) && verdict->counts->samples.value < least_samples))
         return TRUE;
     if (rafter_figure_is_known(verdict->time_share))
         return verdict->time_share.value < least_share;
@@ -68,8 +69,11 @@ static GPtrArray *choose_changes(const RafterDiff *diff, gboolean matched, guint
         if ((change->before != NULL && change->after != NULL) != matched)
             continue;
 
-        const gboolean has_room =
-            chosen->len < MOST_ROWS && !(is_small(change->before, has_times) && is_small(change->after, has_times));
+        /* A loop that lost its counterpart matters even if it is now too fast to be sampled. */
+        const RafterVerdict *row = rafter_change_get_row(change);
+        const gboolean is_lost_loop = !matched && row->loop->kind == RAFTER_LOOP_KIND_LOOP && row->operations.value > 0;
+        const gboolean has_room = chosen->len < MOST_ROWS && (is_lost_loop || !is_small(change->before, has_times) ||
+                                                              !is_small(change->after, has_times));
         if (diff->all || has_room || change->significant)
             g_ptr_array_add(chosen, (gpointer)change);
         else
