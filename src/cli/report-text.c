@@ -58,6 +58,11 @@ static void print_times(GString *text, const RafterRun *run)
     add_figure(list, run->idle_seconds, "s", C_("kind of time", "idle or waiting for a CPU"));
     if (run->single_run && list->len > 0)
         g_string_append_printf(list, " %s", _("(timed while counting)"));
+    if (run->repeats > 1 && list->len > 0) {
+        g_string_append_c(list, ' ');
+        g_string_append_printf(
+            list, g_dngettext(GETTEXT_PACKAGE, "(mean of %u run)", "(mean of %u runs)", run->repeats), run->repeats);
+    }
     print_field(text, _("Time"), list->str);
 }
 
