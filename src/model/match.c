@@ -283,6 +283,16 @@ static gboolean has_moved(const RafterMatchItem *before, const RafterMatchItem *
     return !g_str_equal(before->place.function, after->place.function) && rafter_match_work_agrees(before, after);
 }
 
+/* Rows that only their place in the file tells apart, in two copies of that file. */
+static gboolean key_of_twin(const RafterMatchItem *item, GString *key)
+{
+    const RafterLoop *row = item->row;
+
+    g_string_append_printf(key, "%s\n%s\n%a", row->id != NULL ? row->id : "", row->name, row->counts.seconds.value);
+    rafter_match_key_of_work(item, key);
+    return item->place.line == 0;
+}
+
 GArray *rafter_match_rows(const GPtrArray *before, const GPtrArray *after, const GArray *pairs)
 {
     static const FunctionKeyFunc function_keys[] = {key_of_place, key_without_module, key_without_file,
@@ -307,5 +317,6 @@ GArray *rafter_match_rows(const GPtrArray *before, const GPtrArray *after, const
 
     rafter_matching_pair_unique(&matching, earlier.items, later.items, key_of_line, has_moved);
     rafter_matching_pair_unique(&matching, earlier.items, later.items, key_of_file_and_work, has_moved);
+    rafter_matching_pair_unique(&matching, earlier.items, later.items, key_of_twin, NULL);
     return matching.matches;
 }
