@@ -123,7 +123,8 @@ static void test_levels_and_guidance(Driver *driver)
 
     menu = open_menu(driver, "Aids Drawn");
     choose(driver, menu, "Zones");
-    choose(driver, menu, "Rulers");
+    driver_xdotool("key Down Down Up space");
+    driver_wait_for(settings_of(driver)->hide_rulers);
     choose(driver, menu, "Whole-Program");
     driver_wait_for(settings_of(driver)->show_program);
     g_assert_true(settings_of(driver)->hide_zones && settings_of(driver)->hide_rulers);
