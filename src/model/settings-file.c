@@ -24,7 +24,7 @@ G_STATIC_ASSERT(G_N_ELEMENTS(rafter_weight_words) == RAFTER_N_WEIGHTS + 1);
 G_STATIC_ASSERT(G_N_ELEMENTS(rafter_filter_words) == RAFTER_N_FILTERS + 1);
 
 typedef struct {
-    gboolean is_profile, is_foreign;
+    gboolean is_object, is_profile, is_foreign;
     double version;
 } Header;
 
@@ -32,7 +32,7 @@ typedef struct {
 static Header read_header(const char *text, gsize length)
 {
     g_autoptr(RafterJsonReader) json = rafter_json_reader_new(text, length);
-    Header header = {.is_foreign = rafter_json_peek(json) != '{'};
+    Header header = {.is_object = rafter_json_peek(json) == '{'};
 
     rafter_json_enter_object(json);
     for (const char *member = NULL; !header.is_profile && (member = rafter_json_next_member(json)) != NULL;) {
@@ -73,9 +73,13 @@ RafterSettings *rafter_settings_parse(const char *text, gsize length, const char
     Header header = read_header(text, length);
     if (header.is_profile)
         return parse_profile(text, length, name, error);
-    if (header.is_foreign) {
+    if (header.is_foreign || !header.is_object) {
         g_set_error(error, RAFTER_ERROR, RAFTER_ERROR_FOREIGN_FILE,
-                    _("“%s” is not a file of Rafter’s settings. “Save Settings…” in the window makes one."), name);
+                    header.is_object
+                        ? _("“%s” is not a file of Rafter’s settings. “Save Settings…” in the window makes one.")
+                        : _("“%s” is not a file of Rafter’s settings: it does not start with “{”. Remove what stands "
+                            "before that, or save the settings again."),
+                    name);
         return NULL;
     }
     if (header.version >= RAFTER_SETTINGS_VERSION + 1 && header.version <= G_MAXINT) {

@@ -112,6 +112,7 @@ static void test_faults(void)
     static const char *const cases[][2] = {
         {" ", "is empty"},
         {"name,seconds", "not a file of Rafter’s settings"},
+        {"// Mine\n{}", "does not start with “{”"},
         {"{'format': 'other'}", "not a file of Rafter’s settings"},
         {"{'new': 1, 'version': 2}", "Update Rafter"},
         {"{'format': 'rafter', 'version': 1}", "a profile without settings"},
