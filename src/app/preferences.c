@@ -239,7 +239,9 @@ static void on_settings(RafterViewState *state, GParamSpec *property, Watch *wat
     g_autofree char *roofs_path = machine_path(machine);
     g_autoptr(RafterSettings) roofs = rafter_settings_new();
     rafter_settings_copy_roofs(roofs, settings);
-    note(&watch->roofs, roofs, roofs_path, is_users && rafter_settings_suit_machine(settings, machine));
+    gboolean is_told_apart = machine->name != NULL || machine->roofs->len > 0;
+    note(&watch->roofs, roofs, roofs_path,
+         is_users && is_told_apart && rafter_settings_suit_machine(settings, machine));
 }
 
 void rafter_preferences_watch(RafterViewState *state)

@@ -270,6 +270,23 @@ static void test_remembered(Driver *driver)
     control(driver, "Some Have Your Own Values");
 }
 
+static void test_unknown_machine(Driver *driver)
+{
+    g_autoptr(RafterProfile) unknown = rafter_profile_new();
+    RafterProfile *profile = profile_of_solver();
+    rafter_profile_take_machine(profile, rafter_machine_new());
+    driver_show(driver, profile);
+
+    RafterSettings *settings = rafter_settings_copy(settings_of(driver));
+    RafterRoofSetting *roof = rafter_settings_ensure_roof(settings, "Sheet");
+    roof->added = TRUE;
+    rafter_roof_setting_put_value(roof, 0, 1e12);
+    rafter_view_state_take_settings(driver->state, settings);
+
+    g_autoptr(RafterSettings) recalled = rafter_preferences_recall_settings(unknown);
+    g_assert_cmpuint(recalled->roofs->len, ==, 0);
+}
+
 static void test_damaged(Driver *driver)
 {
     g_autofree char *folder = g_path_get_dirname(common_path());
@@ -296,6 +313,7 @@ int main(int argc, char **argv)
     driver_add_test("/settings/dots", test_dots);
     driver_add_test("/settings/save-and-load", test_save_and_load);
     driver_add_test("/settings/remembered", test_remembered);
+    driver_add_test("/settings/unknown-machine", test_unknown_machine);
     driver_add_test("/settings/damaged", test_damaged);
     driver_add_test("/settings/show-and-emphasise", test_show_and_emphasise);
     return g_test_run();
