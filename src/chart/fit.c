@@ -51,8 +51,8 @@ static void include_ghosts(RafterView *view, const RafterScene *scene)
     for (guint i = 0; i < scene->legs->len; i++) {
         const RafterLeg *leg = &g_array_index(scene->legs, RafterLeg, i);
         const RafterDot *dot = leg->dot;
-        gboolean wanted = !dot || dot == scene->selected || (dot->hot && dot->fitted) ||
-                          (rafter_leg_was_heavy(leg) && leg->change.significant);
+        gboolean wanted =
+            !dot || dot == scene->selected || (dot->hot && dot->fitted) || (leg->was_heavy && leg->change.significant);
         if (!wanted || (dot && dot->absurd) || !is_near(leg->decades.from, leg->decades.to))
             continue;
         include_point(view, leg->decades.from);

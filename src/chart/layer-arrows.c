@@ -8,7 +8,7 @@
 /* More than these could not be told apart, and would take longer than a frame to draw. A lighter dot shows its trail
  * under the pointer, or when it is selected. */
 #define MOST_ARROWS 120
-#define MOST_LIGHT_LENGTH 9000
+#define MOST_LIGHT_LENGTH 6000
 #define MOST_PROMINENT_SELECTED 12
 
 #define GHOST_RADIUS 5.0
@@ -28,8 +28,7 @@ static gboolean is_selected(const RafterScene *scene, const RafterVerdict *row)
 
 static gboolean is_prominent(const RafterScene *scene, const RafterLeg *leg)
 {
-    return !leg->dot || leg->dot->hot || leg->dot->pinned || rafter_leg_was_heavy(leg) ||
-           is_selected(scene, leg->dot->verdict);
+    return !leg->dot || leg->dot->hot || leg->dot->pinned || leg->was_heavy || is_selected(scene, leg->dot->verdict);
 }
 
 static double ghost_radius(const RafterArrow *arrow)
@@ -57,7 +56,10 @@ static gboolean lay_out(const RafterFrame *frame, const RafterLeg *leg, gboolean
     RafterSegment whole = {rafter_frame_project(frame, leg->decades.from),
                            rafter_frame_project(frame, leg->decades.to)};
     *arrow = (RafterArrow){leg, whole.from, .prominent = prominent};
-    arrow->has_ghost = rafter_rect_contains(frame->plot, whole.from);
+
+    /* Of a ghost right beneath its dot, only the corners would show. */
+    gboolean hidden = rafter_segment_length(whole) < target_radius(arrow) / 2;
+    arrow->has_ghost = !hidden && rafter_rect_contains(frame->plot, whole.from);
 
     double start = ghost_radius(arrow) + END_GAP, end = target_radius(arrow) + END_GAP;
     if ((leg->change.significant || prominent) && rafter_segment_length(whole) >= start + end + LEAST_LENGTH) {

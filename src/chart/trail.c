@@ -27,6 +27,7 @@ static void finish_leg(GArray *legs, RafterLeg *leg, const RafterVersion *next, 
 {
     leg->next = next;
     leg->after = after;
+    leg->was_heavy = leg->before->time_share.value >= HEAVY_SHARE;
     leg->decades = (RafterSegment){rafter_row_place(leg->before, leg->level), rafter_row_place(after, leg->level)};
 
     /* The last leg must agree with the table, whose comparison also knows how the machine's speed drifted. */
@@ -68,11 +69,6 @@ double rafter_leg_weight(const RafterLeg *leg)
         return 0;
     RafterFigure share = (speedup > 1 ? leg->before : leg->after)->time_share;
     return (1 - fmin(speedup, 1 / speedup)) * (rafter_figure_is_known(share) ? share.value : 1);
-}
-
-gboolean rafter_leg_was_heavy(const RafterLeg *leg)
-{
-    return leg->before->time_share.value >= HEAVY_SHARE;
 }
 
 RafterHit rafter_leg_hit(const RafterLeg *leg, RafterHitKind kind)

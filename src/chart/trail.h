@@ -12,6 +12,7 @@
 struct RafterLeg {
     const RafterDot *dot; /* Where the trail ends; NULL if that is the whole program's marker. */
     RafterLevel level;
+    gboolean was_heavy;           /* In the ghost's version, however light it is now. */
     const RafterVersion *version; /* Of the ghost. */
     const RafterVersion *next;    /* NULL for the present one. */
     const RafterVerdict *before, *after;
@@ -32,9 +33,6 @@ double rafter_leg_weight(const RafterLeg *leg);
 
 /* In decades. The row must have a dot at this level. */
 RafterPoint rafter_row_place(const RafterVerdict *verdict, RafterLevel level);
-
-/* Whether the row took much of the time in the ghost's version, however light it is now. */
-gboolean rafter_leg_was_heavy(const RafterLeg *leg);
 
 RafterHit rafter_leg_hit(const RafterLeg *leg, RafterHitKind kind);
 

@@ -79,7 +79,8 @@ static void test_h200(Fixture *fixture, gconstpointer data)
     add_version(fixture, "naive", test_import_fixture("ncu/h200-metrics-before.csv"));
     show(fixture, test_import_fixture("ncu/h200-metrics-after.csv"));
     const RafterFrame *frame = rafter_chart_get_frame(fixture->chart);
-    g_assert_cmpuint(frame->arrows->len, ==, frame->marks->len);
+    g_assert_cmpuint(frame->scene->legs->len, ==, frame->marks->len);
+    g_assert_cmpuint(frame->arrows->len, ==, 1);
     g_assert_cmpuint(count_long_arrows(fixture->chart), ==, 1);
     assert_labels(fixture->chart, RAFTER_HIT_ARROW, "19.2× faster");
 
