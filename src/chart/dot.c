@@ -276,16 +276,6 @@ GArray *rafter_dots_new(const RafterAnalysis *analysis, const RafterDotRequest *
     return dots;
 }
 
-RafterColour rafter_colour_of_row(const RafterTheme *theme, const RafterVerdict *verdict)
-{
-    return theme->weights[(verdict->time_share.value < 0.1) + (verdict->time_share.value < 0.01)];
-}
-
-double rafter_radius_of_row(const RafterVerdict *verdict)
-{
-    return 2.75 + 9.25 * sqrt(CLAMP(verdict->time_share.value, 0, 1));
-}
-
 /* A folder begins a word and ends with a slash. "operator/" and "operator/=" are not followed by a file's name. */
 static char *without_folders(const char *name)
 {

@@ -52,10 +52,6 @@ gboolean rafter_row_has_dot(const RafterVerdict *verdict, RafterLevel level);
 /* Whether the row knows its bytes or its intensity at this level. */
 gboolean rafter_row_has_level(const RafterVerdict *verdict, RafterLevel level);
 
-/* Both show the row's share of the time, or that it has none. */
-RafterColour rafter_colour_of_row(const RafterTheme *theme, const RafterVerdict *verdict);
-double rafter_radius_of_row(const RafterVerdict *verdict);
-
 /* The user's name, or the least that tells the dot from the others: its function, and its line if need be. Printable,
  * and without any folder. */
 char *rafter_dot_name(const RafterDot *dot);
