@@ -29,6 +29,9 @@ config = configuration_data()
 config.set_quoted('RAFTER_VERSION', meson.project_version())
 config.set_quoted('RAFTER_APP_ID', app_id)
 config.set_quoted('RAFTER_LOCALE_DIR', get_option('prefix') / get_option('localedir'))
+example_folder = get_option('libexecdir') / 'rafter'
+config.set_quoted('RAFTER_EXAMPLE_PATH', example_folder / 'rafter-example')
+config.set_quoted('RAFTER_EXAMPLE_FULL_PATH', get_option('prefix') / example_folder / 'rafter-example')
 configure_file(output: 'config.h', configuration: config)
 
 project_includes = include_directories('.', 'src')

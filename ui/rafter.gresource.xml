@@ -10,6 +10,7 @@
     <file>export-button.ui</file>
     <file>export-form.ui</file>
     <file alias="gtk/help-overlay.ui">help-overlay.ui</file>
+    <file>job-page.ui</file>
     <file>limits-dialog.ui</file>
     <file>lens-bar.ui</file>
     <file>lens-threads.ui</file>
@@ -20,9 +21,12 @@
     <file>roofs-button.ui</file>
     <file>roofs-editor.ui</file>
     <file>roofs-row.ui</file>
+    <file>record-dialog.ui</file>
+    <file>start-page.ui</file>
     <file>style.css</file>
     <file>warning-bar.ui</file>
     <file>window.ui</file>
     <file alias="icons/scalable/apps/org.rafter.Rafter.svg">org.rafter.Rafter.svg</file>
+    <file alias="examples/h200-matmul.rafter">../data/examples/h200-matmul.rafter</file>
   </gresource>
 </gresources>

@@ -19,7 +19,13 @@ static const struct {
 } accelerators[] = {
     {"app.quit", {"<Control>q"}},
     {"window.close", {"<Control>w"}},
+    {"app.new-window", {"<Control>n"}},
     {"win.open", {"<Control>o"}},
+    {"win.save", {"<Control>s"}},
+    {"win.save-as", {"<Control><Shift>s"}},
+    {"win.record", {"<Control>r"}},
+    {"win.record-again", {"F5"}},
+    {"win.measure", {"<Control>m"}},
     {"view.layout::stacked", {"<Alt>1"}},
     {"view.layout::beside", {"<Alt>2"}},
     {"view.layout::chart", {"<Alt>3"}},
@@ -52,14 +58,24 @@ static void on_about(GSimpleAction *action, GVariant *parameter, gpointer applic
     rafter_dialogs_show_about(gtk_application_get_active_window(application));
 }
 
+static void on_new_window(GSimpleAction *action, GVariant *parameter, gpointer application)
+{
+    g_application_activate(application);
+}
+
+/* Each window may ask first. The application ends with the last. */
 static void on_quit(GSimpleAction *action, GVariant *parameter, gpointer application)
 {
-    g_application_quit(application);
+    GList *windows =
+        g_list_copy_deep(gtk_application_get_windows(application), (GCopyFunc)(GCallback)g_object_ref, NULL);
+    for (GList *item = windows; item; item = item->next)
+        gtk_window_close(item->data);
+    g_list_free_full(windows, g_object_unref);
 }
 
 static void rafter_application_startup(GApplication *application)
 {
-    static const GActionEntry entries[] = {{"about", on_about}, {"quit", on_quit}};
+    static const GActionEntry entries[] = {{"about", on_about}, {"new-window", on_new_window}, {"quit", on_quit}};
 
     G_APPLICATION_CLASS(rafter_application_parent_class)->startup(application);
     gtk_window_set_default_icon_name(RAFTER_APP_ID);

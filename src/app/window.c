@@ -1,29 +1,15 @@
-#include "app/window.h"
+#include "app/window-private.h"
 
-#include "app/analysis-page.h"
-#include "app/compare-button.h"
 #include "app/dialogs.h"
-#include "app/export-button.h"
+#include "app/history.h"
+#include "app/import-dialog.h"
+#include "app/start-page.h"
 #include "model/text.h"
 
 #include <glib/gi18n-lib.h>
 
 #define MOST_SUBTITLE_COLUMNS 100
-
-struct _RafterWindow {
-    AdwApplicationWindow parent_instance;
-    AdwWindowTitle *title;
-    AdwToastOverlay *toasts;
-    GtkStack *pages;
-    AdwStatusPage *error_page;
-    RafterAnalysisPage *analysis_page;
-    RafterCompareButton *compare_button;
-    RafterExportButton *export_button;
-
-    AdwToast *toast;
-    GCancellable *loading; /* NULL unless a file is being read. */
-    GPtrArray *files;      /* Those being read. */
-};
+#define OFFER_SECONDS 20
 
 G_DEFINE_FINAL_TYPE(RafterWindow, rafter_window, ADW_TYPE_APPLICATION_WINDOW)
 
@@ -36,6 +22,8 @@ RafterViewState *rafter_window_get_state(RafterWindow *self)
 {
     return rafter_analysis_page_get_state(self->analysis_page);
 }
+
+/* What it shows */
 
 /* "solver · Nsight Compute · NVIDIA H200" */
 static char *describe_import(const RafterProfile *profile)
@@ -61,39 +49,135 @@ static char *subtitle_of(const RafterProfile *profile)
     return rafter_text_ellipsize(printable, MOST_SUBTITLE_COLUMNS);
 }
 
-static char *title_of(const GPtrArray *files)
+gboolean rafter_window_shows_page(RafterWindow *self, const char *page)
 {
-    g_autofree char *name = g_filename_display_basename(g_file_peek_path(files->pdata[0]));
-    g_autofree char *printable = rafter_text_printable(name);
-    if (files->len == 1)
-        return g_steal_pointer(&printable);
-    return g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%s and %u more file", "%s and %u more files", files->len - 1),
-                           printable, files->len - 1);
+    return g_strcmp0(gtk_stack_get_visible_child_name(self->pages), page) == 0;
 }
 
-static void show_document(RafterWindow *self, RafterDocument *document)
+static void update_actions(RafterWindow *self)
 {
-    g_autofree char *title = title_of(rafter_document_get_files(document));
+    RafterDocument *document = rafter_view_state_get_document(rafter_window_get_state(self));
+    gboolean is_free = !rafter_window_is_busy(self);
+    gboolean shows_profile = rafter_window_shows_page(self, "analysis");
+    const struct {
+        const char *name;
+        gboolean enabled;
+    } actions[] = {
+        {"open", is_free},
+        {"open-folder", is_free},
+        {"open-recent", is_free},
+        {"open-example", is_free},
+        {"record", is_free},
+        {"record-example", is_free},
+        {"record-again", is_free && !self->load.opening && rafter_window_can_record_again(self)},
+        {"measure", is_free},
+        {"measure-quickly", is_free},
+        {"show-output", shows_profile && self->order.recipe},
+        {"import-options", shows_profile && self->source && !rafter_document_is_own_file(document)},
+        {"save", document && !self->saving},
+        {"save-as", document && !self->saving},
+    };
+    for (guint i = 0; i < G_N_ELEMENTS(actions); i++)
+        g_simple_action_set_enabled(G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(self), actions[i].name)),
+                                    actions[i].enabled);
+    gtk_widget_set_sensitive(self->profile_buttons, shows_profile);
+}
+
+void rafter_window_update(RafterWindow *self)
+{
+    gboolean modified = rafter_view_state_get_modified(rafter_window_get_state(self));
+    g_autofree char *title = g_strconcat(modified ? "• " : "", gtk_window_get_title(GTK_WINDOW(self)), NULL);
+    adw_window_title_set_title(self->title, title);
+    update_actions(self);
+}
+
+void rafter_window_show_page(RafterWindow *self, const char *page)
+{
+    gboolean has_document = rafter_view_state_get_document(rafter_window_get_state(self)) != NULL;
+    const char *home = has_document ? "analysis" : "start";
+    gtk_stack_set_visible_child_name(self->pages, page ? page : home);
+    rafter_window_update(self);
+    if (!gtk_widget_grab_focus(gtk_stack_get_visible_child(self->pages)))
+        gtk_window_set_focus(GTK_WINDOW(self), NULL);
+}
+
+static void dismiss_toast(RafterWindow *self)
+{
+    if (self->toast)
+        adw_toast_dismiss(self->toast);
+    g_clear_weak_pointer(&self->toast);
+}
+
+/* The newest message replaces the one before, which would else keep it waiting. */
+static void show_toast(RafterWindow *self, AdwToast *toast)
+{
+    dismiss_toast(self);
+    g_set_weak_pointer(&self->toast, toast);
+    adw_toast_overlay_add_toast(self->toasts, toast);
+}
+
+static void on_message(RafterWindow *self, const char *message)
+{
+    g_autofree char *printable = rafter_text_printable(message);
+    g_autofree char *markup = g_markup_escape_text(printable, -1);
+    show_toast(self, adw_toast_new(markup));
+}
+
+/* Loading */
+
+static void offer_options(RafterWindow *self, const RafterProfile *profile)
+{
+    g_autofree char *wants = rafter_import_dialog_find_wants(profile);
+    if (wants)
+        show_toast(self, g_object_new(ADW_TYPE_TOAST, "title", _("The files leave something open"), "button-label",
+                                      _("Fill It _In…"), "action-name", "win.complete-import", "timeout", OFFER_SECONDS,
+                                      NULL));
+}
+
+static void note_source(RafterWindow *self, const RafterOpening *opening, RafterDocument *document)
+{
+    GFile *const *files = (GFile *const *)opening->files->pdata;
+    g_clear_pointer(&self->source, rafter_opening_unref);
+    g_set_object(&self->place, rafter_document_is_own_file(document) ? files[0] : NULL);
+    if (opening->is_unsaved)
+        return;
+    self->source = rafter_opening_new(files, opening->files->len);
+    self->source->options = g_strdupv(opening->options);
+    rafter_window_remember_files(self, files, opening->files->len);
+    if (!self->place)
+        offer_options(self, rafter_document_get_profile(document));
+}
+
+static void show_document(RafterWindow *self, const RafterLoad *load, RafterDocument *document)
+{
+    const RafterOpening *opening = load->opening;
+    RafterViewState *state = rafter_window_get_state(self);
     g_autofree char *subtitle = subtitle_of(rafter_document_get_profile(document));
-    gtk_window_set_title(GTK_WINDOW(self), title);
+    gtk_window_set_title(GTK_WINDOW(self), load->name);
     adw_window_title_set_subtitle(self->title, subtitle);
 
-    rafter_view_state_set_document(rafter_window_get_state(self), document);
-    gtk_stack_set_visible_child_name(self->pages, "analysis");
-    gtk_widget_grab_focus(GTK_WIDGET(self->analysis_page));
+    dismiss_toast(self);
+    note_source(self, opening, document);
+    rafter_view_state_set_document(state, document);
+    rafter_view_state_set_modified(state, !(load->flags & RAFTER_LOAD_DISPOSABLE) &&
+                                              (opening->is_unsaved || opening->settings));
+    if (!opening->is_unsaved)
+        rafter_window_drop_job(self);
+    rafter_window_show_page(
+        self, load->flags & RAFTER_LOAD_BEHIND && self->job && rafter_window_shows_page(self, "job") ? "job" : NULL);
 }
 
-static void show_error(RafterWindow *self, const GError *error)
+static void show_error(RafterWindow *self, const RafterOpening *opening, const GError *error)
 {
     g_autofree char *message = rafter_text_printable(error->message);
-    if (rafter_view_state_get_document(rafter_window_get_state(self))) {
-        gtk_stack_set_visible_child_name(self->pages, "analysis");
-        rafter_dialogs_show_error(GTK_WIDGET(self), adw_status_page_get_title(self->error_page), message);
-        return;
-    }
     g_autofree char *markup = g_markup_escape_text(message, -1);
+    gboolean has_document = rafter_view_state_get_document(rafter_window_get_state(self)) != NULL;
     adw_status_page_set_description(self->error_page, markup);
-    gtk_stack_set_visible_child_name(self->pages, "error");
+    rafter_window_show_page(self, has_document ? NULL : "error");
+    if (!opening->is_unsaved && (opening->options || rafter_import_dialog_can_answer(message)))
+        rafter_window_ask_options(self, opening, message);
+    else if (has_document)
+        rafter_dialogs_show_error(GTK_WIDGET(self), adw_status_page_get_title(self->error_page), message);
 }
 
 static void open_apart(RafterWindow *self, const GPtrArray *files)
@@ -106,6 +190,14 @@ static void open_apart(RafterWindow *self, const GPtrArray *files)
     }
 }
 
+static void load_clear(RafterLoad *load)
+{
+    g_clear_pointer(&load->opening, rafter_opening_unref);
+    g_clear_object(&load->cancellable);
+    g_clear_pointer(&load->name, g_free);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RafterLoad, load_clear)
+
 /* The load holds no reference: a window that is closed cancels it, and is then not touched. */
 static void on_loaded(GObject *source, GAsyncResult *result, gpointer window)
 {
@@ -115,21 +207,31 @@ static void on_loaded(GObject *source, GAsyncResult *result, gpointer window)
         return;
 
     RafterWindow *self = window;
-    g_autoptr(GPtrArray) files = g_steal_pointer(&self->files);
-    g_clear_object(&self->loading);
+    g_auto(RafterLoad) load = self->load;
+    self->load = (RafterLoad){0};
     if (document)
-        show_document(self, document);
+        show_document(self, &load, document);
     else if (error->domain == RAFTER_DOCUMENT_APART_ERROR)
-        open_apart(self, files);
+        open_apart(self, load.opening->files);
     else
-        show_error(self, error);
+        show_error(self, load.opening, error);
 }
 
-static void stop_loading(RafterWindow *self)
+void rafter_window_stop_loading(RafterWindow *self)
 {
-    g_cancellable_cancel(self->loading);
-    g_clear_object(&self->loading);
-    g_clear_pointer(&self->files, g_ptr_array_unref);
+    g_cancellable_cancel(self->load.cancellable);
+    load_clear(&self->load);
+}
+
+void rafter_window_load(RafterWindow *self, RafterOpening *opening, const char *name, RafterLoadFlags flags)
+{
+    rafter_window_stop_loading(self);
+    if (rafter_window_is_busy(self))
+        rafter_window_drop_job(self);
+    self->load = (RafterLoad){g_atomic_rc_box_acquire(opening), g_cancellable_new(),
+                              name ? rafter_text_printable(name) : rafter_history_name_files(opening->files), flags};
+    rafter_window_show_page(self, flags & RAFTER_LOAD_BEHIND ? "job" : "loading");
+    rafter_document_open_async(opening, self->load.cancellable, on_loaded, self);
 }
 
 void rafter_window_open(RafterWindow *self, GFile *file)
@@ -139,65 +241,95 @@ void rafter_window_open(RafterWindow *self, GFile *file)
 
 void rafter_window_open_together(RafterWindow *self, GFile *const *files, guint count)
 {
-    stop_loading(self);
-    self->files = g_ptr_array_new_with_free_func(g_object_unref);
-    for (guint i = 0; i < count; i++)
-        g_ptr_array_add(self->files, g_object_ref(files[i]));
-    self->loading = g_cancellable_new();
-    gtk_stack_set_visible_child_name(self->pages, "loading");
-    rafter_document_load_async(self->files, self->loading, on_loaded, self);
+    g_autoptr(RafterOpening) opening = rafter_opening_new(files, count);
+    rafter_window_load(self, opening, NULL, 0);
+}
+
+/* "solver, 3 May 14:05:09": runs of one program differ only in their time. */
+static char *name_snapshot(const char *title, const RafterRun *run)
+{
+    g_autofree char *name =
+        g_strndup(title, strlen(title) - (g_str_has_suffix(title, ".rafter") ? strlen(".rafter") : 0));
+    g_autoptr(GDateTime) date = run && run->date ? g_date_time_new_from_iso8601(run->date, NULL) : NULL;
+    g_autoptr(GDateTime) local = date ? g_date_time_to_local(date) : NULL;
+    /* Translators: the time of a recording, as g_date_time_format() takes it. */
+    g_autofree char *time = local ? g_date_time_format(local, _("%-d %b %H:%M:%S")) : NULL;
+    return time ? g_strdup_printf("%s, %s", name, time) : g_strdup(*name ? name : title);
+}
+
+void rafter_window_hand_down(RafterWindow *self, RafterOpening *opening)
+{
+    RafterViewState *state = rafter_window_get_state(self);
+    RafterStudy *study = rafter_view_state_get_study(state);
+    if (!study)
+        return;
+    opening->settings = rafter_settings_copy(rafter_view_state_get_settings(state));
+    opening->snapshots = rafter_snapshots_copy(rafter_view_state_get_snapshots(state));
+    opening->earlier = rafter_profile_ref(study->profile);
+    opening->earlier_name = name_snapshot(gtk_window_get_title(GTK_WINDOW(self)), study->profile->run);
 }
 
 void rafter_window_open_newer(RafterWindow *self, GFile *const *files, guint count)
 {
-    RafterViewState *state = rafter_window_get_state(self);
-    RafterStudy *study = rafter_view_state_get_study(state);
     g_autoptr(RafterOpening) opening = rafter_opening_new(files, count);
-    if (study) {
-        opening->settings = rafter_settings_copy(rafter_view_state_get_settings(state));
-        opening->snapshots = rafter_snapshots_copy(rafter_view_state_get_snapshots(state));
-        opening->earlier = rafter_profile_ref(study->profile);
-        opening->earlier_name = g_strdup(gtk_window_get_title(GTK_WINDOW(self)));
+    rafter_window_hand_down(self, opening);
+    rafter_window_load(self, opening, NULL, 0);
+}
+
+/* Closing */
+
+static void close_now(RafterWindow *self, gpointer data)
+{
+    RafterWindowSize size = {.maximized = gtk_window_is_maximized(GTK_WINDOW(self))};
+    gtk_window_get_default_size(GTK_WINDOW(self), &size.width, &size.height);
+    rafter_history_set_size(&size);
+    gtk_window_destroy(GTK_WINDOW(self));
+}
+
+static void on_abandoned(GtkWidget *window, gboolean accepted, gpointer data)
+{
+    RafterWindow *self = RAFTER_WINDOW(window);
+    if (rafter_window_is_busy(self)) {
+        rafter_window_drop_job(self);
+        rafter_window_show_page(self, NULL);
     }
-    stop_loading(self);
-    self->files = g_ptr_array_ref(opening->files);
-    self->loading = g_cancellable_new();
-    gtk_stack_set_visible_child_name(self->pages, "loading");
-    rafter_document_open_async(opening, self->loading, on_loaded, self);
+    gtk_window_close(GTK_WINDOW(self));
 }
 
-static void on_files_chosen(GtkWidget *window, GFile *const *files, guint count, gpointer data)
+static gboolean rafter_window_close_request(GtkWindow *window)
 {
-    rafter_window_open_together(RAFTER_WINDOW(window), files, count);
+    RafterWindow *self = RAFTER_WINDOW(window);
+    RafterQuestion question = {.heading = _("Close During the Recording?"),
+                               .body = _("The program is ended, and what was measured is lost."),
+                               .accept = _("_End and Close"),
+                               .destructive = TRUE};
+    if (rafter_window_is_busy(self) && self->order.recipe)
+        rafter_dialogs_confirm(GTK_WIDGET(self), &question, on_abandoned, NULL, NULL);
+    else
+        rafter_window_protect_work(self, close_now, NULL, NULL);
+    return GDK_EVENT_STOP;
 }
 
-static void on_open(GtkWidget *window, const char *action, GVariant *parameter)
+/* Whoever still holds a reference, a closed window starts nothing and leaves nothing running. */
+static void stop_work(RafterWindow *self)
 {
-    RafterDocument *document = rafter_view_state_get_document(rafter_window_get_state(RAFTER_WINDOW(window)));
-    RafterChooser chooser = {.title = _("Open a Profile"),
-                             .near = document ? rafter_document_get_files(document)->pdata[0] : NULL,
-                             .filter_name = _("Rafter profiles"),
-                             .pattern = "*.rafter",
-                             .several = TRUE};
-    rafter_dialogs_choose_files(window, &chooser, on_files_chosen, NULL, NULL);
-}
-
-/* The newest message replaces the one before, which would else keep it waiting. */
-static void show_toast(RafterWindow *self, const char *message)
-{
-    if (self->toast)
-        adw_toast_dismiss(self->toast);
-    g_autofree char *printable = rafter_text_printable(message);
-    g_autofree char *markup = g_markup_escape_text(printable, -1);
-    g_set_weak_pointer(&self->toast, adw_toast_new(markup));
-    adw_toast_overlay_add_toast(self->toasts, self->toast);
+    rafter_window_stop_loading(self);
+    rafter_window_stop_saving(self);
+    rafter_window_drop_job(self);
 }
 
 static void rafter_window_dispose(GObject *object)
 {
-    stop_loading(RAFTER_WINDOW(object));
-    g_clear_weak_pointer(&RAFTER_WINDOW(object)->toast);
-    gtk_widget_insert_action_group(GTK_WIDGET(object), "view", NULL);
+    RafterWindow *self = RAFTER_WINDOW(object);
+    if (self->recipes) {
+        stop_work(self);
+        g_signal_handlers_disconnect_by_data(rafter_window_get_state(self), self);
+    }
+    g_clear_pointer(&self->recipes, g_ptr_array_unref);
+    g_clear_pointer(&self->source, rafter_opening_unref);
+    g_clear_object(&self->place);
+    g_clear_weak_pointer(&self->toast);
+    gtk_widget_insert_action_group(GTK_WIDGET(self), "view", NULL);
     G_OBJECT_CLASS(rafter_window_parent_class)->dispose(object);
 }
 
@@ -205,27 +337,44 @@ static void rafter_window_class_init(RafterWindowClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     G_OBJECT_CLASS(class)->dispose = rafter_window_dispose;
+    GTK_WINDOW_CLASS(class)->close_request = rafter_window_close_request;
 
     g_type_ensure(RAFTER_TYPE_ANALYSIS_PAGE);
     g_type_ensure(RAFTER_TYPE_COMPARE_BUTTON);
     g_type_ensure(RAFTER_TYPE_EXPORT_BUTTON);
+    g_type_ensure(RAFTER_TYPE_JOB_PAGE);
+    g_type_ensure(RAFTER_TYPE_START_PAGE);
     gtk_widget_class_set_template_from_resource(widget_class, "/org/rafter/Rafter/window.ui");
     gtk_widget_class_bind_template_child(widget_class, RafterWindow, title);
     gtk_widget_class_bind_template_child(widget_class, RafterWindow, toasts);
     gtk_widget_class_bind_template_child(widget_class, RafterWindow, pages);
     gtk_widget_class_bind_template_child(widget_class, RafterWindow, error_page);
     gtk_widget_class_bind_template_child(widget_class, RafterWindow, analysis_page);
+    gtk_widget_class_bind_template_child(widget_class, RafterWindow, job_page);
+    gtk_widget_class_bind_template_child(widget_class, RafterWindow, profile_buttons);
     gtk_widget_class_bind_template_child(widget_class, RafterWindow, compare_button);
     gtk_widget_class_bind_template_child(widget_class, RafterWindow, export_button);
-    gtk_widget_class_install_action(widget_class, "win.open", NULL, on_open);
+    gtk_widget_class_bind_template_child(widget_class, RafterWindow, recent_menu);
 }
 
 static void rafter_window_init(RafterWindow *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
     RafterViewState *state = rafter_window_get_state(self);
+    self->recipes = g_ptr_array_new_with_free_func((GDestroyNotify)rafter_recipe_free);
     rafter_compare_button_watch(self->compare_button, state);
     rafter_export_button_watch(self->export_button, state);
-    g_signal_connect_object(state, "message", G_CALLBACK(show_toast), self, G_CONNECT_SWAPPED);
+    rafter_window_add_file_actions(self);
+    rafter_window_add_save_actions(self);
+    rafter_window_add_job_actions(self);
     gtk_widget_insert_action_group(GTK_WIDGET(self), "view", rafter_analysis_page_get_actions(self->analysis_page));
+    g_signal_connect_swapped(state, "message", G_CALLBACK(on_message), self);
+    g_signal_connect_swapped(state, "notify::modified", G_CALLBACK(rafter_window_update), self);
+    g_signal_connect(self, "unrealize", G_CALLBACK(stop_work), NULL);
+
+    RafterWindowSize size;
+    if (rafter_history_get_size(&size))
+        g_object_set(self, "default-width", size.width, "default-height", size.height, "maximized", size.maximized,
+                     NULL);
+    rafter_window_show_page(self, NULL);
 }

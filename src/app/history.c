@@ -1,0 +1,150 @@
+#include "app/history.h"
+
+#include "model/text.h"
+
+#include <glib/gi18n-lib.h>
+#include <glib/gstdio.h>
+#include <unistd.h>
+
+#define MOST_RECENT 8
+#define MOST_PIXELS 16384
+
+static const char *const recipe_keys[RAFTER_RECIPE_N_TEXTS] = {"program", "arguments", "folder", "environment",
+                                                               "roofs"};
+
+static char *history_path(void)
+{
+    return g_build_filename(g_get_user_config_dir(), "rafter", "history.ini", NULL);
+}
+
+/* It is read each time, because other windows are other processes. */
+static GKeyFile *load(void)
+{
+    g_autofree char *path = history_path();
+    GKeyFile *keys = g_key_file_new();
+    g_key_file_load_from_file(keys, path, G_KEY_FILE_NONE, NULL);
+    return keys;
+}
+
+/* It is replaced without waiting for the disk, and is private, since an environment can hold secrets. */
+static void store(GKeyFile *keys)
+{
+    g_autofree char *path = history_path();
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *draft = g_strdup_printf("%s.%d", path, getpid());
+    g_autofree char *text = g_key_file_to_data(keys, NULL, NULL);
+    g_mkdir_with_parents(folder, 0700);
+    if (!g_file_set_contents_full(draft, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL) || g_rename(draft, path) != 0)
+        g_unlink(draft);
+}
+
+/* Recent files. An entry is URIs with spaces between them. */
+
+GStrv rafter_history_get_recent(void)
+{
+    g_autoptr(GKeyFile) keys = load();
+    g_auto(GStrv) entries = g_key_file_get_string_list(keys, "recent", "files", NULL, NULL);
+    g_autoptr(GStrvBuilder) valid = g_strv_builder_new();
+    for (guint i = 0; entries && entries[i] && i < MOST_RECENT; i++) {
+        if (g_str_has_prefix(entries[i], "file:///"))
+            g_strv_builder_add(valid, entries[i]);
+    }
+    return g_strv_builder_end(valid);
+}
+
+static void change_recent(const char *entry, gboolean keep)
+{
+    g_auto(GStrv) before = rafter_history_get_recent();
+    g_autoptr(GPtrArray) entries = g_ptr_array_new();
+    if (keep)
+        g_ptr_array_add(entries, (gpointer)entry);
+    for (guint i = 0; before[i] && entries->len < MOST_RECENT; i++) {
+        if (!g_str_equal(before[i], entry))
+            g_ptr_array_add(entries, before[i]);
+    }
+
+    g_autoptr(GKeyFile) keys = load();
+    g_key_file_set_string_list(keys, "recent", "files", (const char *const *)entries->pdata, entries->len);
+    store(keys);
+}
+
+void rafter_history_add_recent(GFile *const *files, guint count)
+{
+    g_autoptr(GString) entry = g_string_new(NULL);
+    for (guint i = 0; i < count; i++) {
+        g_autofree char *uri = g_filename_to_uri(g_file_peek_path(files[i]), NULL, NULL);
+        g_string_append_printf(entry, "%s%s", i > 0 ? " " : "", uri);
+    }
+    change_recent(entry->str, TRUE);
+}
+
+void rafter_history_forget_recent(const char *entry)
+{
+    change_recent(entry, FALSE);
+}
+
+GPtrArray *rafter_history_get_files(const char *entry)
+{
+    g_auto(GStrv) uris = g_strsplit(*entry ? entry : " ", " ", -1);
+    GPtrArray *files = g_ptr_array_new_with_free_func(g_object_unref);
+    for (guint i = 0; uris[i]; i++)
+        g_ptr_array_add(files, g_file_new_for_uri(uris[i]));
+    return files;
+}
+
+char *rafter_history_name_files(const GPtrArray *files)
+{
+    g_autofree char *base = g_file_get_basename(files->pdata[0]);
+    g_autofree char *name = g_filename_display_name(base ? base : "");
+    g_autofree char *printable = rafter_text_printable(name);
+    if (files->len == 1)
+        return g_steal_pointer(&printable);
+    return g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%s and %u more file", "%s and %u more files", files->len - 1),
+                           printable, files->len - 1);
+}
+
+/* The last recording */
+
+RafterRecipe *rafter_history_get_recipe(void)
+{
+    g_autoptr(GKeyFile) keys = load();
+    RafterRecipe *recipe = rafter_recipe_new();
+    for (RafterRecipeText i = 0; i < RAFTER_RECIPE_N_TEXTS; i++) {
+        g_autofree char *text = g_key_file_get_string(keys, "record", recipe_keys[i], NULL);
+        rafter_recipe_set_text(recipe, i, text);
+    }
+    int repeats = g_key_file_get_integer(keys, "record", "repeats", NULL);
+    recipe->repeats = CLAMP(repeats, 1, RAFTER_RECIPE_MOST_REPEATS);
+    recipe->single_run = g_key_file_get_boolean(keys, "record", "single-run", NULL);
+    return recipe;
+}
+
+void rafter_history_set_recipe(const RafterRecipe *recipe)
+{
+    g_autoptr(GKeyFile) keys = load();
+    for (RafterRecipeText i = 0; i < RAFTER_RECIPE_N_TEXTS; i++)
+        g_key_file_set_string(keys, "record", recipe_keys[i], rafter_recipe_get_text(recipe, i));
+    g_key_file_set_integer(keys, "record", "repeats", recipe->repeats);
+    g_key_file_set_boolean(keys, "record", "single-run", recipe->single_run);
+    store(keys);
+}
+
+/* The window */
+
+gboolean rafter_history_get_size(RafterWindowSize *size)
+{
+    g_autoptr(GKeyFile) keys = load();
+    size->width = g_key_file_get_integer(keys, "window", "width", NULL);
+    size->height = g_key_file_get_integer(keys, "window", "height", NULL);
+    size->maximized = g_key_file_get_boolean(keys, "window", "maximized", NULL);
+    return MIN(size->width, size->height) > 0 && MAX(size->width, size->height) <= MOST_PIXELS;
+}
+
+void rafter_history_set_size(const RafterWindowSize *size)
+{
+    g_autoptr(GKeyFile) keys = load();
+    g_key_file_set_integer(keys, "window", "width", size->width);
+    g_key_file_set_integer(keys, "window", "height", size->height);
+    g_key_file_set_boolean(keys, "window", "maximized", size->maximized);
+    store(keys);
+}

@@ -1,0 +1,30 @@
+/* What the user did last: recent files, the last recording and the window's size. It is kept in
+ * $XDG_CONFIG_HOME/rafter/history.ini, and a file that is damaged or cannot be written is no failure. */
+#pragma once
+
+#include "app/recipe.h"
+
+#include <gio/gio.h>
+
+/* The newest first. An entry names the files that were opened together. */
+GStrv rafter_history_get_recent(void);
+void rafter_history_add_recent(GFile *const *files, guint count);
+void rafter_history_forget_recent(const char *entry);
+
+/* An entry's GFiles: at least one. */
+GPtrArray *rafter_history_get_files(const char *entry);
+
+/* "table.csv and 1 more file", printable. */
+char *rafter_history_name_files(const GPtrArray *files);
+
+/* Never NULL. */
+RafterRecipe *rafter_history_get_recipe(void);
+void rafter_history_set_recipe(const RafterRecipe *recipe);
+
+typedef struct {
+    int width, height;
+    gboolean maximized;
+} RafterWindowSize;
+
+gboolean rafter_history_get_size(RafterWindowSize *size);
+void rafter_history_set_size(const RafterWindowSize *size);

@@ -1,0 +1,15 @@
+/* The page that shows a recording or a measurement while it runs, and how it ended. */
+#pragma once
+
+#include "app/job.h"
+
+#include <adwaita.h>
+
+#define RAFTER_TYPE_JOB_PAGE (rafter_job_page_get_type())
+G_DECLARE_FINAL_TYPE(RafterJobPage, rafter_job_page, RAFTER, JOB_PAGE, AdwBin)
+
+/* The job, which may be NULL, must last until the next call. `recipe` is NULL for a measurement of the machine. */
+void rafter_job_page_watch(RafterJobPage *self, const RafterJob *job, const RafterRecipe *recipe);
+
+/* It does so by itself a few times a second. */
+void rafter_job_page_refresh(RafterJobPage *self);

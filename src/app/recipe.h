@@ -1,0 +1,52 @@
+/* What to record and how, as the user typed it. */
+#pragma once
+
+#include "model/profile.h"
+
+/* No string is NULL. "~/" at the start of a path is the home folder. */
+typedef struct {
+    char *program;
+    char *arguments;   /* Quoted as for a shell. */
+    char *folder;      /* Empty for the current one. */
+    char *environment; /* NAME=VALUE, quoted as for a shell. */
+    char *roofs;       /* A file; empty for this machine's. */
+    gboolean single_run;
+    guint repeats; /* Of the timing run; at least 1. */
+} RafterRecipe;
+
+typedef enum {
+    RAFTER_RECIPE_PROGRAM,
+    RAFTER_RECIPE_ARGUMENTS,
+    RAFTER_RECIPE_FOLDER,
+    RAFTER_RECIPE_ENVIRONMENT,
+    RAFTER_RECIPE_ROOFS,
+    RAFTER_RECIPE_N_TEXTS,
+} RafterRecipeText;
+
+#define RAFTER_RECIPE_MOST_REPEATS 100
+
+RafterRecipe *rafter_recipe_new(void);
+RafterRecipe *rafter_recipe_copy(const RafterRecipe *recipe);
+void rafter_recipe_free(RafterRecipe *recipe);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RafterRecipe, rafter_recipe_free)
+
+const char *rafter_recipe_get_text(const RafterRecipe *recipe, RafterRecipeText which);
+void rafter_recipe_set_text(RafterRecipe *recipe, RafterRecipeText which, const char *text);
+
+/* The run must have a command. It does not tell the environment or where the roofs came from. */
+RafterRecipe *rafter_recipe_of_run(const RafterRun *run);
+
+/* Whether it has the run's command and folder. */
+gboolean rafter_recipe_made(const RafterRecipe *recipe, const RafterRun *run);
+
+/* NULL if it can be recorded; else what is wrong and the remedy, with the text at fault in `culprit`, which may be
+ * NULL. */
+char *rafter_recipe_check(const RafterRecipe *recipe, RafterRecipeText *culprit);
+
+/* The command on one printable line. */
+char *rafter_recipe_describe(const RafterRecipe *recipe);
+
+/* For a recipe that passed the check: the absolute folder, the whole environment, and what follows `rafter record`. */
+char *rafter_recipe_get_folder(const RafterRecipe *recipe);
+GStrv rafter_recipe_get_environment(const RafterRecipe *recipe);
+GStrv rafter_recipe_get_options(const RafterRecipe *recipe);

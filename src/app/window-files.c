@@ -1,0 +1,160 @@
+/* The ways in which a user opens files. */
+#include "app/window-private.h"
+
+#include "app/dialogs.h"
+#include "app/history.h"
+#include "app/import-dialog.h"
+
+#include <glib/gi18n-lib.h>
+
+#define EXAMPLE_URI "resource:///org/rafter/Rafter/examples/h200-matmul.rafter"
+
+static void load_files(RafterWindow *self, gpointer opening)
+{
+    rafter_window_load(self, opening, NULL, 0);
+}
+
+static void on_files_chosen(GtkWidget *window, GFile *const *files, guint count, gpointer data)
+{
+    rafter_window_protect_work(RAFTER_WINDOW(window), load_files, rafter_opening_new(files, count),
+                               (GDestroyNotify)rafter_opening_unref);
+}
+
+static GFile *first_file(RafterWindow *self)
+{
+    return self->source ? self->source->files->pdata[0] : self->place;
+}
+
+static void on_open(GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+    RafterChooser chooser = {.title = _("Open a Profile"),
+                             .near = first_file(self),
+                             .filter_name = _("Rafter profiles"),
+                             .pattern = "*.rafter",
+                             .several = TRUE};
+    rafter_dialogs_choose_files(self, &chooser, on_files_chosen, NULL, NULL);
+}
+
+static void on_open_folder(GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+    RafterChooser chooser = {.title = _("Open a Folder of Results"), .near = first_file(self)};
+    rafter_dialogs_choose_folder(self, &chooser, on_files_chosen, NULL, NULL);
+}
+
+static gboolean on_drop(GtkDropTarget *target, const GValue *value, double x, double y, gpointer self)
+{
+    g_autoptr(GPtrArray) files = g_ptr_array_new();
+    for (const GSList *item = g_value_get_boxed(value); item; item = item->next)
+        g_ptr_array_add(files, item->data);
+    if (files->len == 0 || rafter_window_is_busy(self))
+        return FALSE;
+    on_files_chosen(self, (GFile *const *)files->pdata, files->len, NULL);
+    return TRUE;
+}
+
+static void load_example(RafterWindow *self, gpointer data)
+{
+    g_autoptr(GFile) file = g_file_new_for_uri(EXAMPLE_URI);
+    g_autoptr(RafterOpening) opening = rafter_opening_new(&file, 1);
+    opening->is_unsaved = TRUE;
+    rafter_window_drop_job(self);
+    rafter_window_load(self, opening, _("GPU Kernels, Before and After"), RAFTER_LOAD_DISPOSABLE);
+}
+
+static void on_open_example(GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+    rafter_window_protect_work(self, load_example, NULL, NULL);
+}
+
+/* Recent files */
+
+static void on_open_recent(GSimpleAction *action, GVariant *entry, gpointer self)
+{
+    g_autoptr(GPtrArray) files = rafter_history_get_files(g_variant_get_string(entry, NULL));
+    on_files_chosen(self, (GFile *const *)files->pdata, files->len, NULL);
+}
+
+static void list_recent(RafterWindow *self)
+{
+    g_auto(GStrv) entries = rafter_history_get_recent();
+    g_menu_remove_all(self->recent_menu);
+    for (guint i = 0; entries[i]; i++) {
+        g_autoptr(GPtrArray) files = rafter_history_get_files(entries[i]);
+        g_autofree char *name = rafter_history_name_files(files);
+        g_autoptr(GString) label = g_string_new(name);
+        g_string_replace(label, "_", "__", 0);
+        g_autoptr(GMenuItem) item = g_menu_item_new(label->str, NULL);
+        g_menu_item_set_action_and_target(item, "win.open-recent", "s", entries[i]);
+        g_menu_append_item(self->recent_menu, item);
+    }
+}
+
+void rafter_window_remember_files(RafterWindow *self, GFile *const *files, guint count)
+{
+    rafter_history_add_recent(files, count);
+    list_recent(self);
+}
+
+/* Options of an import */
+
+static void on_options_given(GtkWidget *window, char *const *options, gpointer data)
+{
+    const RafterOpening *tried = data;
+    g_autoptr(RafterOpening) opening = rafter_opening_new((GFile *const *)tried->files->pdata, tried->files->len);
+    opening->options = g_strdupv((char **)options);
+    opening->settings = tried->settings ? rafter_settings_copy(tried->settings) : NULL;
+    opening->snapshots = tried->snapshots ? rafter_snapshots_copy(tried->snapshots) : NULL;
+    opening->earlier = tried->earlier ? rafter_profile_ref(tried->earlier) : NULL;
+    opening->earlier_name = g_strdup(tried->earlier_name);
+    rafter_window_load(RAFTER_WINDOW(window), opening, NULL, 0);
+}
+
+void rafter_window_ask_options(RafterWindow *self, const RafterOpening *opening, const char *reason)
+{
+    rafter_import_dialog_show(GTK_WIDGET(self), reason, opening->options, on_options_given,
+                              g_atomic_rc_box_acquire((gpointer)opening), (GDestroyNotify)rafter_opening_unref);
+}
+
+/* The settings and snapshots stay, so nothing is lost. */
+static void import_again(RafterWindow *self, const char *reason)
+{
+    RafterViewState *state = rafter_window_get_state(self);
+    const GPtrArray *files = self->source->files;
+    g_autoptr(RafterOpening) opening = rafter_opening_new((GFile *const *)files->pdata, files->len);
+    opening->options = g_strdupv(self->source->options);
+    opening->settings = rafter_settings_copy(rafter_view_state_get_settings(state));
+    opening->snapshots = rafter_snapshots_copy(rafter_view_state_get_snapshots(state));
+    rafter_window_ask_options(self, opening, reason);
+}
+
+static void on_import_options(GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+    import_again(self, NULL);
+}
+
+static void on_complete_import(GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+    if (!g_action_group_get_action_enabled(self, "import-options"))
+        return;
+    RafterDocument *document = rafter_view_state_get_document(rafter_window_get_state(self));
+    g_autofree char *wants = rafter_import_dialog_find_wants(rafter_document_get_profile(document));
+    import_again(self, wants);
+}
+
+void rafter_window_add_file_actions(RafterWindow *self)
+{
+    static const GActionEntry entries[] = {
+        {"open", on_open},
+        {"open-folder", on_open_folder},
+        {"open-recent", on_open_recent, "s"},
+        {"open-example", on_open_example},
+        {"import-options", on_import_options},
+        {"complete-import", on_complete_import},
+    };
+    g_action_map_add_action_entries(G_ACTION_MAP(self), entries, G_N_ELEMENTS(entries), self);
+    list_recent(self);
+
+    GtkDropTarget *target = gtk_drop_target_new(GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
+    g_signal_connect(target, "drop", G_CALLBACK(on_drop), self);
+    gtk_widget_add_controller(GTK_WIDGET(self->toasts), GTK_EVENT_CONTROLLER(target));
+}

@@ -1,0 +1,95 @@
+/* What the files of the window share. */
+#pragma once
+
+#include "app/analysis-page.h"
+#include "app/compare-button.h"
+#include "app/export-button.h"
+#include "app/job-page.h"
+#include "app/window.h"
+
+/* Something to do once no unsaved work is in its way. */
+typedef void (*RafterStepFunc)(RafterWindow *window, gpointer data);
+typedef struct RafterStep RafterStep;
+
+typedef enum {
+    RAFTER_LOAD_DISPOSABLE = 1 << 0, /* Nothing is lost with it, although no file of the user's holds it. */
+    RAFTER_LOAD_BEHIND = 1 << 1,     /* The page that is shown stays. */
+} RafterLoadFlags;
+
+typedef struct {
+    RafterOpening *opening; /* NULL unless files are being read. */
+    GCancellable *cancellable;
+    char *name;
+    RafterLoadFlags flags;
+} RafterLoad;
+
+typedef struct {
+    RafterRecipe *recipe; /* NULL for a measurement of the machine. */
+    gboolean compares, is_example, is_quick;
+} RafterOrder;
+
+struct _RafterWindow {
+    AdwApplicationWindow parent_instance;
+    AdwWindowTitle *title;
+    AdwToastOverlay *toasts;
+    GtkStack *pages;
+    AdwStatusPage *error_page;
+    RafterAnalysisPage *analysis_page;
+    RafterJobPage *job_page;
+    GtkWidget *profile_buttons;
+    RafterCompareButton *compare_button;
+    RafterExportButton *export_button;
+    GMenu *recent_menu;
+    AdwToast *toast;
+
+    RafterLoad load;
+    RafterOpening *source; /* The files and options of the document; NULL if no file holds it. */
+    GFile *place;          /* Where Save writes; NULL if it must ask. */
+    GCancellable *saving;  /* NULL unless a file is being written. */
+    RafterStep *after_saving;
+
+    RafterJob *job; /* It stays after its end, for its output. */
+    RafterOrder order;
+    GPtrArray *recipes; /* Those that were run in this window, the newest last. */
+};
+
+/* window.c */
+
+/* `name` is the title; NULL for that of the files. */
+void rafter_window_load(RafterWindow *self, RafterOpening *opening, const char *name, RafterLoadFlags flags);
+void rafter_window_stop_loading(RafterWindow *self);
+
+/* Makes what the window shows the earlier version of what is to be opened. */
+void rafter_window_hand_down(RafterWindow *self, RafterOpening *opening);
+
+/* NULL shows the document, or else the start page. */
+void rafter_window_show_page(RafterWindow *self, const char *page);
+gboolean rafter_window_shows_page(RafterWindow *self, const char *page);
+
+/* Brings the title and the actions up to date. */
+void rafter_window_update(RafterWindow *self);
+
+/* window-files.c */
+
+void rafter_window_add_file_actions(RafterWindow *self);
+void rafter_window_remember_files(RafterWindow *self, GFile *const *files, guint count);
+
+/* Lets the user supply options, and then opens the files again. */
+void rafter_window_ask_options(RafterWindow *self, const RafterOpening *opening, const char *reason);
+
+/* window-save.c */
+
+void rafter_window_add_save_actions(RafterWindow *self);
+void rafter_window_stop_saving(RafterWindow *self);
+
+/* Calls `proceed` unless the user, asked about unsaved work, cancels or the saving fails. Then it frees the data. */
+void rafter_window_protect_work(RafterWindow *self, RafterStepFunc proceed, gpointer data, GDestroyNotify free_data);
+
+/* window-jobs.c */
+
+void rafter_window_add_job_actions(RafterWindow *self);
+gboolean rafter_window_is_busy(RafterWindow *self);
+gboolean rafter_window_can_record_again(RafterWindow *self);
+
+/* Kills the job if it still runs. */
+void rafter_window_drop_job(RafterWindow *self);
