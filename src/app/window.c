@@ -138,7 +138,8 @@ static void note_source(RafterWindow *self, const RafterOpening *opening, Rafter
 {
     GFile *const *files = (GFile *const *)opening->files->pdata;
     g_clear_pointer(&self->source, rafter_opening_unref);
-    g_set_object(&self->place, rafter_document_is_own_file(document) ? files[0] : NULL);
+    GFile *place = rafter_document_is_own_file(document) ? files[0] : NULL;
+    g_set_object(&self->place, place);
     if (opening->is_unsaved)
         return;
     self->source = rafter_opening_new(files, opening->files->len);

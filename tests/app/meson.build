@@ -4,12 +4,17 @@ driver_library = static_library('rafter-test-driver', 'driver.c',
   dependencies: [app_dependencies, chart_profiles_dep, dependency('gtk4-x11', include_type: 'system')],
 )
 
+tiny_program = executable('tiny-program', 'tiny-program.c',
+  override_options: ['optimization=1', 'debug=true', 'b_sanitize=none', 'b_coverage=false', 'b_lto=false'],
+)
+
 window_tests = [
   'export',
   'files',
   'interaction', 'lens',
   'navigation',
   'panes',
+  'record',
   'settings',
   'table',
 ]
@@ -17,7 +22,7 @@ window_tests = [
 foreach name : window_tests
   test('window-' + name,
     executable('test-' + name, 'test-' + name + '.c', link_with: driver_library, dependencies: window_test_dependencies),
-    depends: [rafter, rafter_gui],
+    depends: [rafter, rafter_gui, example_program, tiny_program],
     env: test_environment,
     is_parallel: false, # The display has one pointer.
     protocol: 'tap',

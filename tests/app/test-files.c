@@ -3,6 +3,8 @@
 
 #include "app/explanation-view.h"
 
+#include <glib/gstdio.h>
+
 static void test_every_template_loads(Driver *driver)
 {
     g_assert_nonnull(driver_find_label(driver->window, "See What Limits Your Loops"));
@@ -152,6 +154,216 @@ static void test_later_file_wins(Driver *driver)
     gtk_window_destroy(GTK_WINDOW(closed));
 }
 
+static gboolean is_titled(Driver *driver, const char *title)
+{
+    return g_str_equal(gtk_window_get_title(GTK_WINDOW(driver->window)), title);
+}
+
+static void open_newer(Driver *driver, const char *path)
+{
+    g_autoptr(GFile) file = g_file_new_for_path(path);
+    guint before = rafter_view_state_get_snapshots(driver->state)->len;
+    rafter_window_open_newer(driver->window, &file, 1);
+    driver_wait_for(rafter_view_state_get_snapshots(driver->state)->len > before);
+}
+
+static void rename_triad(Driver *driver, const char *label)
+{
+    RafterSettings *settings = rafter_settings_copy(rafter_view_state_get_settings(driver->state));
+    RafterRowSetting *row = rafter_settings_ensure_row(settings, driver_row(driver, "triad")->loop);
+    g_free(row->label);
+    row->label = g_strdup(label);
+    rafter_view_state_take_settings(driver->state, settings);
+}
+
+static const char *name_of_triad(Driver *driver)
+{
+    return rafter_settings_row_name(rafter_view_state_get_settings(driver->state), driver_row(driver, "triad")->loop);
+}
+
+/* The chooser starts in the scratch folder, and suggests this name. */
+static void save_in_dialog(Driver *driver, const char *suggested, const char *name)
+{
+    driver_wait_for(driver_find_label(NULL, "Rafter profiles"));
+    GtkWindow *dialog = GTK_WINDOW(gtk_widget_get_root(driver_find_label(NULL, "Rafter profiles")));
+    g_autofree char *offered = gtk_file_chooser_get_current_name(GTK_FILE_CHOOSER(dialog));
+    g_autoptr(GFile) file = g_file_new_for_path(test_scratch_file(driver->scratch, name));
+    g_assert_cmpstr(offered, ==, suggested);
+    gtk_file_chooser_set_current_name(GTK_FILE_CHOOSER(dialog), name);
+    driver_wait_for(is_ready_to_open(dialog, file));
+    gtk_widget_activate(gtk_window_get_default_widget(dialog));
+}
+
+static void test_save_and_reopen(Driver *driver)
+{
+    driver_show(driver, profile_of_solver());
+    rename_triad(driver, "<mine>");
+    RafterProfile *newer = profile_of_solver();
+    for (guint i = 0; i < newer->loops->len; i++) {
+        RafterLoop *loop = newer->loops->pdata[i];
+        g_free(loop->id);
+        loop->id = g_strdup_printf("moved-%u", i);
+    }
+    open_newer(driver, driver_save(driver, "newer.rafter", newer));
+    g_assert_cmpstr(name_of_triad(driver), ==, "<mine>");
+    g_assert_nonnull(driver_find_label(driver->window, "• newer.rafter"));
+
+    driver_xdotool("key ctrl+s");
+    save_in_dialog(driver, "newer.rafter", "a&b");
+    driver_wait_for(driver_find_label(driver->window, "Saved “a&b.rafter”"));
+    g_assert_true(is_titled(driver, "a&b.rafter"));
+    g_assert_null(driver_find_label(driver->window, "• "));
+
+    rename_triad(driver, "again");
+    driver_focus(driver, driver->window);
+    driver_xdotool("key ctrl+s");
+    driver_wait_for(!rafter_view_state_get_modified(driver->state) &&
+                    g_action_group_get_action_enabled(G_ACTION_GROUP(driver->window), "save"));
+
+    driver_show(driver, profile_of_machine());
+    driver_open(driver, test_scratch_file(driver->scratch, "a&b.rafter"));
+    driver_wait_for(is_titled(driver, "a&b.rafter"));
+    g_assert_cmpstr(name_of_triad(driver), ==, "again");
+    g_assert_cmpuint(rafter_view_state_get_snapshots(driver->state)->len, ==, 1);
+    g_assert_false(rafter_view_state_get_modified(driver->state));
+}
+
+static void test_import_is_never_replaced(Driver *driver)
+{
+    const char *contents = "name,DRAM intensity,GFLOP/s\nstencil,0.5,5\n";
+    const char *path = test_scratch_write(driver->scratch, "table.csv", contents);
+    driver_open(driver, path);
+    driver_wait_for(is_titled(driver, "table.csv"));
+    rafter_view_state_set_modified(driver->state, TRUE);
+    driver_xdotool("key ctrl+s");
+    save_in_dialog(driver, "table.rafter", "table.csv");
+    driver_choose(driver, "Replace");
+    driver_wait_for(driver_find_label(NULL, "is not a Rafter profile"));
+    g_autofree char *kept = test_read_file(path);
+    g_assert_cmpstr(kept, ==, contents);
+    g_assert_true(rafter_view_state_get_modified(driver->state));
+}
+
+static void drop(Driver *driver, const char *path)
+{
+    g_autoptr(GFile) file = g_file_new_for_path(path);
+    g_auto(GValue) value = G_VALUE_INIT;
+    g_value_take_boxed(g_value_init(&value, GDK_TYPE_FILE_LIST), gdk_file_list_new_from_array(&file, 1));
+    g_autoptr(GListModel) controllers =
+        gtk_widget_observe_controllers(driver_find_type(driver->window, ADW_TYPE_TOAST_OVERLAY));
+    g_autoptr(GObject) target = g_list_model_get_item(controllers, 0);
+    gboolean accepted = FALSE;
+    g_signal_emit_by_name(target, "drop", &value, 1.0, 1.0, &accepted);
+    g_assert_true(accepted);
+}
+
+static void answer(Driver *driver, const char *response)
+{
+    driver_wait_for(driver_find_label(NULL, "Save the Profile?"));
+    GtkRoot *dialog = gtk_widget_get_root(driver_find_label(NULL, "Save the Profile?"));
+    driver_focus(driver, dialog);
+    driver_xdotool("key %s", response);
+    driver_wait_for(!driver_find_label(NULL, "Save the Profile?"));
+    driver_focus(driver, driver->window);
+}
+
+static void test_unsaved_work_is_protected(Driver *driver)
+{
+    const char *other = driver_save(driver, "other.rafter", profile_of_solver());
+    driver_show(driver, profile_of_solver());
+    rename_triad(driver, "kept");
+    const char *const keys[] = {"ctrl+w", "ctrl+q", "ctrl+m"};
+    for (guint i = 0; i < G_N_ELEMENTS(keys); i++) {
+        driver_xdotool("key %s", keys[i]);
+        answer(driver, "Escape");
+        g_assert_true(gtk_widget_get_mapped(GTK_WIDGET(driver->chart_view)));
+    }
+
+    drop(driver, other);
+    answer(driver, "Return");
+    driver_wait_for(is_titled(driver, "other.rafter"));
+    rename_triad(driver, "lost");
+    drop(driver, test_scratch_file(driver->scratch, "shown.rafter"));
+    answer(driver, "alt+d");
+    driver_wait_for(is_titled(driver, "shown.rafter"));
+    g_assert_cmpstr(name_of_triad(driver), ==, "kept");
+    g_autofree char *untouched = test_read_file(other);
+    g_assert_null(strstr(untouched, "lost"));
+}
+
+static GtkWidget *await_options(Driver *driver, const char *reason)
+{
+    driver_wait_for(driver_find_label(NULL, "What the Files Do Not Say"));
+    GtkWidget *dialog = GTK_WIDGET(gtk_widget_get_root(driver_find_label(NULL, "What the Files Do Not Say")));
+    g_assert_nonnull(driver_find_label(dialog, reason));
+    driver_focus(driver, dialog);
+    return dialog;
+}
+
+static const RafterLoop *first_loop(Driver *driver)
+{
+    return rafter_view_state_get_study(driver->state)->profile->loops->pdata[0];
+}
+
+static void test_import_options(Driver *driver)
+{
+    driver_open(driver, test_scratch_write(driver->scratch, "table.csv", "name;FLOP;DRAM bytes\nsum;10.720;8\n"));
+    GtkWidget *dialog = await_options(driver, "10.720");
+    gtk_drop_down_set_selected(GTK_DROP_DOWN(driver_find_type(dialog, GTK_TYPE_DROP_DOWN)), 2);
+    driver_xdotool("key alt+i");
+    driver_wait_for(is_titled(driver, "table.csv"));
+    g_assert_cmpfloat(first_loop(driver)->counts.flops.value, ==, 10720);
+
+    driver_choose(driver, "Fill It In");
+    await_options(driver, "needs a time");
+    driver_xdotool("key alt+t x Return");
+    driver_wait_for(driver_find_label(NULL, "not “x”"));
+    await_options(driver, "not “x”");
+    driver_xdotool("key alt+t 4 0 m s Return");
+    driver_wait_for(first_loop(driver)->counts.seconds.value > 0);
+    g_assert_cmpfloat_with_epsilon(first_loop(driver)->counts.seconds.value, 0.04, 1e-12);
+    g_assert_cmpfloat(first_loop(driver)->counts.flops.value, ==, 10720);
+}
+
+static void test_example(Driver *driver)
+{
+    driver_choose(driver, "GPU Kernels");
+    driver_wait_for(rafter_view_state_get_study(driver->state));
+    const RafterVersion *before = rafter_study_get_baseline(rafter_view_state_get_study(driver->state));
+    const RafterChange *change = rafter_comparison_get_change(before->comparison, 0);
+    test_assert_contains(change->after->loop->name, "matmul");
+    g_assert_cmpfloat_with_epsilon(change->speedup.value, 19.2, 0.05);
+    g_assert_false(rafter_view_state_get_modified(driver->state));
+}
+
+static void test_next_window_remembers(Driver *driver)
+{
+    driver_open(driver, driver_save(driver, "<gone>&.rafter", profile_of_solver()));
+    driver_wait_for(is_titled(driver, "<gone>&.rafter"));
+    driver_show(driver, profile_of_solver());
+    g_unlink(test_scratch_file(driver->scratch, "<gone>&.rafter"));
+
+    GtkApplication *application = gtk_window_get_application(GTK_WINDOW(driver->window));
+    GtkWindow *window = GTK_WINDOW(rafter_window_new(application));
+    gtk_window_set_default_size(window, 1024, 600);
+    gtk_window_present(window);
+    driver_wait_for(driver_find_label(window, "No longer in"));
+    g_assert_nonnull(driver_find_label(window, "<gone>&.rafter"));
+    GtkWidget *missing = gtk_widget_get_ancestor(driver_find_label(window, "No longer in"), GTK_TYPE_LIST_BOX_ROW);
+    driver_click(driver, driver_find_tooltip(missing, "Remove"));
+    driver_wait_for(!driver_find_label(window, "<gone>&.rafter"));
+    driver_click(driver, driver_find_label(window, "shown.rafter"));
+    driver_wait_for(driver_find_label(window, "triad"));
+    gtk_window_close(window);
+
+    int width = 0, height = 0;
+    window = GTK_WINDOW(rafter_window_new(application));
+    gtk_window_get_default_size(window, &width, &height);
+    g_assert_cmpint(width, ==, 1024);
+    g_assert_cmpint(height, ==, 600);
+    gtk_window_destroy(window);
+}
+
 static void test_two_processes_without_bus(Driver *driver)
 {
     const char *const names[] = {"one.rafter", "two.rafter"};
@@ -188,6 +400,12 @@ int main(int argc, char **argv)
     driver_add_test("/window/error-page", test_error_page);
     driver_add_test("/window/error-keeps-document", test_error_keeps_document);
     driver_add_test("/window/later-file-wins", test_later_file_wins);
+    driver_add_test("/window/save-and-reopen", test_save_and_reopen);
+    driver_add_test("/window/import-is-never-replaced", test_import_is_never_replaced);
+    driver_add_test("/window/unsaved-work-is-protected", test_unsaved_work_is_protected);
+    driver_add_test("/window/import-options", test_import_options);
+    driver_add_test("/window/example", test_example);
+    driver_add_test("/window/next-window-remembers", test_next_window_remembers);
     driver_add_test("/window/two-processes-without-bus", test_two_processes_without_bus);
     return g_test_run();
 }
