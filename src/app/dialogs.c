@@ -152,6 +152,9 @@ static void on_question_response(AdwMessageDialog *dialog, const char *response)
     g_autoptr(GtkWidget) owner = living_owner(request);
     if (!owner || g_str_equal(response, "cancel"))
         return;
+
+    /* The answer may close the window, to which the dialog would else still point. */
+    gtk_window_set_transient_for(GTK_WINDOW(dialog), NULL);
     if (request->named) {
         g_autofree char *name = name_in(adw_message_dialog_get_extra_child(dialog));
         request->named(owner, name, request->data);
