@@ -129,7 +129,7 @@ static void offer_options(RafterWindow *self, const RafterProfile *profile)
 {
     g_autofree char *wants = rafter_import_dialog_find_wants(profile);
     if (wants)
-        show_toast(self, g_object_new(ADW_TYPE_TOAST, "title", _("The files leave something open"), "button-label",
+        show_toast(self, g_object_new(ADW_TYPE_TOAST, "title", _("The import lacks some information"), "button-label",
                                       _("Fill It _In…"), "action-name", "win.complete-import", "timeout", OFFER_SECONDS,
                                       NULL));
 }
