@@ -44,34 +44,41 @@ GtkWidget *rafter_compare_row_new(guint place)
     return GTK_WIDGET(self);
 }
 
-static char *count_matches(const RafterComparison *comparison, gboolean is_baseline)
+static guint count_pairs(const RafterComparison *comparison)
 {
-    guint matched = 0, count = rafter_comparison_get_n_changes(comparison);
-    for (guint i = 0; i < count; i++) {
+    guint pairs = 0;
+    for (guint i = 0; i < rafter_comparison_get_n_changes(comparison); i++) {
         const RafterChange *change = rafter_comparison_get_change(comparison, i);
-        matched += change->before && change->after;
+        pairs += change->before && change->after;
     }
+    return pairs;
+}
+
+static char *describe_matches(const RafterComparison *comparison, gboolean is_baseline)
+{
+    guint matched = count_pairs(comparison), count = rafter_comparison_get_n_changes(comparison);
     GString *text = g_string_new(NULL);
     g_string_printf(text, g_dngettext(GETTEXT_PACKAGE, "%u row matched", "%u rows matched", matched), matched);
     if (matched < count)
         g_string_append_printf(text, g_dngettext(GETTEXT_PACKAGE, ", %u unmatched", ", %u unmatched", count - matched),
                                count - matched);
     if (is_baseline)
-        g_string_append(text, _(" · in the table"));
+        g_string_append(text, _(" · the table’s baseline"));
     return g_string_free(text, FALSE);
 }
 
 static char *summarise(const RafterStudy *study, const RafterSnapshot *snapshot, const RafterVersion *version)
 {
     if (snapshot->profile == study->profile)
-        return g_strdup(_("This version. Record again or open a newer one to compare with it."));
+        return g_strdup(_("This version, to be compared with the next"));
     if (snapshot->hidden)
         return g_strdup(_("Hidden"));
     if (!rafter_profile_has_program(snapshot->profile))
         return g_strdup(_("Roofs only"));
     if (!version)
         return g_strdup(_("Comparing…"));
-    return count_matches(version->comparison, study->versions->len > 1 && version == rafter_study_get_baseline(study));
+    return describe_matches(version->comparison,
+                            study->versions->len > 1 && version == rafter_study_get_baseline(study));
 }
 
 static void set_style(gpointer widget, const char *name, gboolean wanted)
@@ -120,7 +127,9 @@ void rafter_compare_row_update(RafterCompareRow *self, RafterViewState *state)
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->name), name);
     gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
     gtk_label_set_text(self->summary, summary);
-    show_total(self, version ? rafter_comparison_get_total(version->comparison) : NULL);
+    /* Without a pair they are likely two programs, whose times say nothing of each other. */
+    show_total(self, version && count_pairs(version->comparison) > 0 ? rafter_comparison_get_total(version->comparison)
+                                                                     : NULL);
     show_warnings(self, version ? rafter_comparison_get_warnings(version->comparison) : NULL);
 
     self->updating = TRUE;

@@ -110,6 +110,15 @@ static void rafter_export_form_class_init(RafterExportFormClass *class)
 static void rafter_export_form_init(RafterExportForm *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+
+    /* Enter accepts the dialog, whichever control has the focus. */
+    GtkEventController *keys = gtk_shortcut_controller_new();
+    gtk_event_controller_set_propagation_phase(keys, GTK_PHASE_CAPTURE);
+    gtk_shortcut_controller_add_shortcut(GTK_SHORTCUT_CONTROLLER(keys),
+                                         gtk_shortcut_new(gtk_shortcut_trigger_parse_string("Return|KP_Enter"),
+                                                          gtk_named_action_new("default.activate")));
+    gtk_widget_add_controller(GTK_WIDGET(self), keys);
+
     for (RafterExportFormat format = 0; format < RAFTER_N_EXPORT_FORMATS; format++) {
         GtkWidget *button = gtk_toggle_button_new_with_mnemonic(formats[format].label);
         gtk_widget_set_tooltip_text(button, _(formats[format].purpose));

@@ -202,7 +202,7 @@ static void write_spots(Page *page)
     rafter_json_end_array(&page->json);
 }
 
-/* A detail may be any path, and a command is of no use on another machine. */
+/* A detail or a command may hold any path. */
 static void write_warnings(Page *page, const GPtrArray *warnings)
 {
     for (guint i = 0; warnings && i < warnings->len; i++) {
@@ -210,7 +210,9 @@ static void write_warnings(Page *page, const GPtrArray *warnings)
         if (warning.detail && strpbrk(warning.detail, "/\\"))
             warning.detail = NULL;
         g_autofree char *text = rafter_warning_describe(&warning);
-        write_text(page, NULL, text);
+        g_autofree char *whole =
+            g_strjoin(" ", text, warning.command ? _("“rafter report” prints the command.") : NULL, NULL);
+        write_text(page, NULL, whole);
     }
 }
 
@@ -234,6 +236,16 @@ static void write_gone_rows(Page *page, const RafterComparison *comparison)
     write_text(page, NULL, text);
 }
 
+static gboolean has_pair(const RafterComparison *comparison)
+{
+    for (guint i = 0; i < rafter_comparison_get_n_changes(comparison); i++) {
+        const RafterChange *change = rafter_comparison_get_change(comparison, i);
+        if (change->before && change->after)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static void write_version(Page *page, const RafterVersion *version)
 {
     const RafterChange *total = rafter_comparison_get_total(version->comparison);
@@ -243,7 +255,7 @@ static void write_version(Page *page, const RafterVersion *version)
 
     rafter_json_begin_object(&page->json, NULL);
     write_text(page, "title", title);
-    write_text(page, "subtitle", summary);
+    write_text(page, "subtitle", has_pair(version->comparison) ? summary : _("No row has a counterpart."));
     rafter_json_begin_array(&page->json, "remarks");
     if (version == page->table->baseline && page->frame->scene->versions->len > 1)
         write_text(page, NULL, _("The table’s changes are since this version."));

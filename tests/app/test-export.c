@@ -46,13 +46,12 @@ static void choose_file(Driver *driver, const char *path)
     driver_wait_for(GTK_IS_EDITABLE(gtk_window_get_focus(chooser)));
     gtk_editable_set_text(GTK_EDITABLE(gtk_window_get_focus(chooser)), path);
     driver_wait_for(offers(chooser, path));
-    driver_click(driver, gtk_window_get_default_widget(chooser));
+    gtk_widget_activate(gtk_window_get_default_widget(chooser)); /* Its list of completions would take a click. */
     await_closing(driver, GTK_TYPE_FILE_CHOOSER_DIALOG);
 }
 
 static char *export_to(Driver *driver, const char *typed, const char *written)
 {
-    driver_choose(driver, "Export…");
     choose_file(driver, test_scratch_file(driver->scratch, typed));
     g_autofree char *toast = g_strdup_printf("Exported “%s”", written);
     driver_wait_for(driver_find_label(driver->window, toast));
@@ -68,6 +67,7 @@ static void test_files(Driver *driver)
     GtkWidget *form = await_dialog(driver, RAFTER_TYPE_EXPORT_FORM);
     driver_xdotool("key alt+w ctrl+a 7 7 0");
     driver_wait_for(g_str_equal(gtk_editable_get_text(GTK_EDITABLE(driver_find_tooltip(form, "Width"))), "770"));
+    driver_xdotool("key Return");
     g_autofree char *svg = export_to(driver, "a<b>", "a<b>.svg");
     test_assert_contains(svg, "width=\"770");
     test_assert_contains(svg, ">product<");
@@ -77,6 +77,7 @@ static void test_files(Driver *driver)
     await_dialog(driver, RAFTER_TYPE_EXPORT_FORM);
     driver_choose(driver, "HTML");
     driver_choose(driver, "Keep the present zoom");
+    driver_choose(driver, "Export…");
     g_autofree char *page = export_to(driver, "page.html", "page.html");
     test_assert_contains(page, "<!DOCTYPE html>");
     test_assert_contains(page, ">0.1<");
