@@ -174,6 +174,7 @@ static RafterDocument *make_document(RafterProfile *profile, const RafterOpening
     else
         self->settings = saved ? g_steal_pointer(&saved) : rafter_preferences_recall_settings(profile);
 
+    rafter_snapshots_reunite(snapshots, profile);
     const GPtrArray *given = carried ? carried : opening->snapshots;
     self->study = rafter_study_new(profile, self->settings, given ? given : snapshots);
     return self;

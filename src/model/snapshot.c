@@ -96,3 +96,14 @@ const RafterSnapshot *rafter_snapshots_find(const GPtrArray *snapshots, const Ra
     }
     return NULL;
 }
+
+void rafter_snapshots_reunite(GPtrArray *snapshots, RafterProfile *profile)
+{
+    RafterSnapshot *snapshot = (RafterSnapshot *)rafter_snapshots_find(snapshots, profile);
+
+    if (snapshot == NULL || profile->loops->len == 0 || snapshot->shows_roofs)
+        return;
+    rafter_profile_ref(profile);
+    rafter_profile_free(snapshot->profile);
+    snapshot->profile = profile;
+}

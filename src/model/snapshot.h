@@ -30,3 +30,7 @@ GPtrArray *rafter_snapshots_copy(const GPtrArray *snapshots);
 
 /* The newest of the RafterSnapshots, which may be NULL, that has this profile's rows and times; or NULL. */
 const RafterSnapshot *rafter_snapshots_find(const GPtrArray *snapshots, const RafterProfile *profile);
+
+/* A snapshot that was taken of the profile itself is read from its file as a second profile. This makes them one again.
+ * The RafterSnapshots, which may be NULL, must not be the profile's own array, or it would never be freed. */
+void rafter_snapshots_reunite(GPtrArray *snapshots, RafterProfile *profile);
