@@ -236,11 +236,10 @@ static void write_gone_rows(Page *page, const RafterComparison *comparison)
     write_text(page, NULL, text);
 }
 
-static gboolean has_pair(const RafterComparison *comparison)
+static gboolean has_timed_pair(const RafterComparison *comparison)
 {
     for (guint i = 0; i < rafter_comparison_get_n_changes(comparison); i++) {
-        const RafterChange *change = rafter_comparison_get_change(comparison, i);
-        if (change->before && change->after)
+        if (rafter_figure_is_known(rafter_comparison_get_change(comparison, i)->speedup))
             return TRUE;
     }
     return FALSE;
@@ -255,7 +254,8 @@ static void write_version(Page *page, const RafterVersion *version)
 
     rafter_json_begin_object(&page->json, NULL);
     write_text(page, "title", title);
-    write_text(page, "subtitle", has_pair(version->comparison) ? summary : _("No row has a counterpart."));
+    write_text(page, "subtitle",
+               has_timed_pair(version->comparison) ? summary : _("No row was timed in both versions."));
     rafter_json_begin_array(&page->json, "remarks");
     if (version == page->table->baseline && page->frame->scene->versions->len > 1)
         write_text(page, NULL, _("The table’s changes are since this version."));

@@ -120,10 +120,11 @@ static void copy_pairs(RafterSnapshot *snapshot, const RafterSnapshot *saved)
     }
 }
 
-static GPtrArray *choose_snapshots(const Options *options, const RafterProfile *profile,
-                                   const RafterImportOptions *import, GError **error)
+static GPtrArray *choose_snapshots(const Options *options, RafterProfile *profile, const RafterImportOptions *import,
+                                   GError **error)
 {
     g_autoptr(GPtrArray) snapshots = rafter_snapshots_copy(options->compare ? NULL : profile->snapshots);
+    rafter_snapshots_reunite(snapshots, profile);
     for (char **path = options->compare; path && *path; path++) {
         g_autoptr(RafterProfile) before = rafter_cli_load((char *[]){*path, NULL}, NULL, import, error);
         if (!before)

@@ -98,6 +98,8 @@ static void test_sorting_and_changes(void)
     g_assert_cmpstr(ask(NAMES), ==, "outlier parse parallel product triad untimed");
     browser_click(browser, HEADING("Change"));
     test_assert_contains(ask(ROW(0) ".innerText"), "30.0 s\t10.0× faster");
+    browser_point(browser, LABEL("10.0×"));
+    test_assert_contains(ask(TIP), "10.0× faster");
     test_assert_contains(ask(ELEMENT("notes") ".innerText"), "Since “old”");
     test_assert_contains(ask(ELEMENT("notes") ".innerText"), "1 row is gone: removed");
 }

@@ -171,16 +171,18 @@ static void test_compare(void)
 {
     g_autoptr(TestScratch) scratch = test_scratch_new();
     g_autoptr(RafterProfile) kept = solver_whose_product_takes(15);
+    g_autoptr(RafterProfile) itself = profile_of_solver();
     RafterProfile *profile = profile_of_solver(), *before = solver_whose_product_takes(30);
     profile->snapshots = rafter_snapshots_copy(NULL);
     g_ptr_array_add(profile->snapshots, rafter_snapshot_new("kept", kept));
+    g_ptr_array_add(profile->snapshots, rafter_snapshot_new("itself", itself));
     profile_add_loop(before, "removed", 5, 1, 1e9);
     save(scratch, "profile.rafter", profile);
     save(scratch, "before.rafter", before);
     save(scratch, "first.rafter", solver_whose_product_takes(60));
 
     assert_ended(test_run_rafter(scratch, "plot", "-o", "a.html"), 0, "");
-    assert_file_has(scratch, "a.html", "5.00× faster");
+    assert_file_has(scratch, "a.html", "[\"5.00× faster\"");
     assert_ended(test_run_rafter(scratch, "plot", "-o", "a.html", "--compare", "first.rafter", "--compare",
                                  test_scratch_file(scratch, "before.rafter")),
                  0, "“removed (kernels.c:10)” is only in “before.rafter”");
@@ -190,6 +192,21 @@ static void test_compare(void)
     g_assert_null(strstr(page, "“kept”"));
     g_assert_null(strstr(page, scratch->path));
     assert_ended(test_run_rafter(scratch, "plot", "-o", "a.svg", "--compare", "absent.csv"), 1, "absent.csv");
+}
+
+static void test_compare_machines(void)
+{
+    g_autoptr(TestScratch) scratch = scratch_with_profile();
+    RafterProfile *before = solver_whose_product_takes(30);
+    ((RafterRoof *)before->machine->roofs->pdata[3])->value.value = 7e9;
+    save(scratch, "before.rafter", before);
+
+    assert_ended(test_run_rafter(scratch, "plot", "-o", "a.svg", "--compare", "before.rafter"), 0, "");
+    g_autofree char *plain = test_read_file(test_scratch_file(scratch, "a.svg"));
+    g_assert_null(strstr(plain, "7.00 GB/s"));
+    assert_ended(test_run_rafter(scratch, "plot", "-o", "a.svg", "--compare", "before.rafter", "--compare-roofs"), 0,
+                 "");
+    assert_file_has(scratch, "a.svg", "7.00 GB/s");
 }
 
 static void test_least_size_keeps_labels(void)
@@ -235,6 +252,7 @@ int main(int argc, char **argv)
     g_test_add_func("/cli/plot/names-stay-text", test_names_stay_text);
     g_test_add_func("/cli/plot/settings", test_settings);
     g_test_add_func("/cli/plot/compare", test_compare);
+    g_test_add_func("/cli/plot/compare-machines", test_compare_machines);
     g_test_add_func("/cli/plot/least-size-keeps-labels", test_least_size_keeps_labels);
     g_test_add_func("/cli/plot/wrong-usage", test_wrong_usage);
     g_test_add_func("/cli/plot/failure-loses-nothing", test_failure_loses_nothing);
