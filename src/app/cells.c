@@ -167,6 +167,15 @@ static void rafter_cell_view_init(RafterCellView *self)
     gtk_widget_set_has_tooltip(GTK_WIDGET(self), TRUE);
 }
 
+/* A place keeps its line, and a name what tells it from its namesakes. */
+static GtkInscriptionOverflow overflow_of(const RafterColumn *column)
+{
+    if (column == &rafter_columns[RAFTER_COLUMN_SOURCE])
+        return GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_START;
+    return column == &rafter_columns[RAFTER_COLUMN_NAME] ? GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_MIDDLE
+                                                         : GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END;
+}
+
 static void on_setup(GtkSignalListItemFactory *factory, GtkListItem *item, const RafterColumn *column)
 {
     RafterCellView *self = g_object_new(RAFTER_TYPE_CELL_VIEW, NULL);
@@ -175,10 +184,8 @@ static void on_setup(GtkSignalListItemFactory *factory, GtkListItem *item, const
     g_set_weak_pointer(&self->item, item);
     g_signal_connect_object(self->rows, "restyled", G_CALLBACK(refill), self, G_CONNECT_SWAPPED);
 
-    gboolean is_name = column->most_characters > 0 && column != &rafter_columns[RAFTER_COLUMN_NOTE];
     GtkInscription *label = GTK_INSCRIPTION(self->label);
-    gtk_inscription_set_text_overflow(label, is_name ? GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_MIDDLE
-                                                     : GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END);
+    gtk_inscription_set_text_overflow(label, overflow_of(column));
     gtk_inscription_set_min_chars(label, column->characters);
     gtk_inscription_set_nat_chars(label, column->most_characters);
     gtk_inscription_set_xalign(label, column->figure ? 1 : 0);

@@ -149,9 +149,10 @@ static gboolean is_kernel(RafterCell cell)
     return cell.row->loop->kind == RAFTER_LOOP_KIND_KERNEL;
 }
 
-static gboolean lacks_dot(RafterCell cell)
+/* Then counts are all that the table can show of the row that matters most. */
+static gboolean first_lacks_dot(RafterCell cell)
 {
-    return cell.row->not_plotted != NULL;
+    return rafter_analysis_get_row(cell.context->study->analysis, 0)->not_plotted != NULL;
 }
 
 const RafterColumn rafter_columns[RAFTER_N_COLUMNS] = {
@@ -192,12 +193,12 @@ const RafterColumn rafter_columns[RAFTER_N_COLUMNS] = {
     /* Translators: %s is FLOP, INTOP or OP. */
     [RAFTER_COLUMN_OPERATIONS] = {"operations", N_("%ss"), N_("Its operations, of the kind that is counted"), 7,
                                   .insert = RAFTER_INSERT_UNIT, .optional = TRUE, .figure = operations_of,
-                                  .format = format_count, .is_wanted = lacks_dot},
+                                  .format = format_count, .is_wanted = first_lacks_dot},
     /* Translators: %s is a memory level, such as L1 or DRAM. */
     [RAFTER_COLUMN_BYTES] = {"bytes", N_("%s Bytes"),
                              N_("At the memory level of the chart’s dots; without dots, at one that most rows know"), 7,
                              .insert = RAFTER_INSERT_LEVEL, .optional = TRUE, .figure = bytes_of,
-                             .format = format_bytes, .is_wanted = lacks_dot},
+                             .format = format_bytes, .is_wanted = first_lacks_dot},
     /* Translators: %s is a memory level, such as L1 or DRAM. */
     [RAFTER_COLUMN_BANDWIDTH] = {"bandwidth", N_("%s Bandwidth"),
                                  N_("Its bytes a second, at the memory level of the chart’s dots"), 9,

@@ -51,6 +51,7 @@ static void on_read(GObject *source, GAsyncResult *result, gpointer pane)
     g_autofree char *remark = rafter_text_ellipsize(excerpt->remark ? excerpt->remark : "", MOST_REMARK_COLUMNS);
     g_clear_object(&self->reading);
     gtk_label_set_text(self->source_remark, remark);
+    gtk_widget_set_tooltip_text(GTK_WIDGET(self->source_remark), self->shown_place);
     gtk_widget_set_visible(GTK_WIDGET(self->source_remark), excerpt->remark != NULL);
     gtk_widget_set_visible(self->source, excerpt->lines->len > 0);
     rafter_source_view_show(self->lines, excerpt, place->line);

@@ -122,10 +122,22 @@ static int by_identity(gconstpointer a, gconstpointer b)
     return order != 0 ? order : g_strcmp0(first->id, second->id);
 }
 
+/* Numbers would say nothing of such rows, and could contradict those that the chart gives its dots. */
+static gboolean have_one_name(const GPtrArray *namesakes)
+{
+    for (guint i = 1; i < namesakes->len; i++) {
+        if (!g_str_equal(rafter_row_names_own(loop_at(namesakes, i)), rafter_row_names_own(loop_at(namesakes, 0))))
+            return FALSE;
+    }
+    return TRUE;
+}
+
 static void distinguish_namesakes(GPtrArray *namesakes, GHashTable *distinctions)
 {
     g_ptr_array_sort(namesakes, by_identity);
     g_autoptr(GPtrArray) words = find_words(namesakes);
+    if (!words && have_one_name(namesakes))
+        return;
     for (guint i = 0; i < namesakes->len; i++) {
         if (!words)
             g_hash_table_insert(distinctions, namesakes->pdata[i], g_strdup_printf("#%u", i + 1));

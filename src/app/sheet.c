@@ -7,6 +7,7 @@
 #include <glib/gi18n-lib.h>
 
 #define MOST_COLUMNS 600
+#define MOST_UNBROKEN_BYTES 12
 #define LEAST_SHOWN_SPREAD 0.005
 
 /* Pango would put hyphens where it breaks a long word, and they would pass for part of a name. */
@@ -70,6 +71,8 @@ void rafter_sheet_take_fact(RafterSheet *sheet, const char *name, char *value, c
 
     GtkWidget *name_label = label_new(name, "fact-name"), *value_label = label_new(value, "numeric");
     gtk_widget_set_hexpand(name_label, TRUE);
+    if (strlen(name) <= MOST_UNBROKEN_BYTES)
+        gtk_label_set_wrap_mode(GTK_LABEL(name_label), PANGO_WRAP_WORD);
     gtk_label_set_xalign(GTK_LABEL(value_label), 1);
     gtk_label_set_wrap(GTK_LABEL(value_label), FALSE);
     attach(sheet, name_label, 0);

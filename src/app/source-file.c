@@ -129,13 +129,13 @@ static char *read_lines(RafterExcerpt *excerpt, const RafterSourcePlace *place, 
 RafterExcerpt *rafter_excerpt_read(const RafterSourcePlace *place)
 {
     gboolean moved = FALSE;
-    g_autofree char *file = rafter_text_printable(place->file);
+    g_autofree char *name = g_path_get_basename(place->file);
+    g_autofree char *file = rafter_text_printable(name);
     RafterExcerpt *excerpt = g_new0(RafterExcerpt, 1);
     excerpt->lines = g_ptr_array_new_with_free_func(g_free);
     excerpt->path = find_file(place, &moved);
-    excerpt->remark =
-        excerpt->path ? read_lines(excerpt, place, moved)
-                      : g_strdup_printf(
-                            _("The source file “%s” was not found. Put it beside the profile to see its lines."), file);
+    excerpt->remark = excerpt->path
+                          ? read_lines(excerpt, place, moved)
+                          : g_strdup_printf(_("“%s” was not found. Put it beside the profile to see its lines."), file);
     return excerpt;
 }
