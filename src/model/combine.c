@@ -110,6 +110,26 @@ RafterProfile *rafter_profile_combine(GPtrArray *profiles, const char *const *pa
     return combined;
 }
 
+/* Nsight Compute's nominal cache roofs are of the data that a cache returns, which is not the data requested of it. */
+static void drop_roofs_of_other_bytes(RafterProfile *profile, RafterMachine *machine)
+{
+    const RafterWarning *requested = rafter_warnings_find(profile->warnings, "ncu-bytes-requested");
+    const char *levels = requested != NULL && requested->detail != NULL ? requested->detail : "";
+    guint before = machine->roofs->len;
+
+    for (guint i = before; levels[0] != '\0' && i > 0; i--) {
+        const RafterRoof *roof = g_ptr_array_index(machine->roofs, i - 1);
+
+        if (roof->kind == RAFTER_ROOF_MEMORY && roof->value.origin == RAFTER_ORIGIN_DECLARED &&
+            strstr(levels, rafter_level_name(roof->level)) != NULL)
+            g_ptr_array_remove_index(machine->roofs, i - 1);
+    }
+    if (machine->roofs->len < before)
+        rafter_warnings_add(&profile->warnings, "roofs-of-other-bytes",
+                            N_("The nominal cache roofs are left out: they bound the data that a cache returns, and "
+                               "the kernels have the bytes requested of it."));
+}
+
 void rafter_profile_replace_machine(RafterProfile *profile, RafterMachine *machine)
 {
     if (profile->loops->len > 0 && rafter_machine_names_differ(profile->machine, machine)) {
@@ -120,5 +140,6 @@ void rafter_profile_replace_machine(RafterProfile *profile, RafterMachine *machi
         warning->detail = g_strdup(profile->machine->name);
     }
     rafter_warnings_remove(&profile->warnings, RAFTER_WARNING_MISSING_ROOFS);
+    drop_roofs_of_other_bytes(profile, machine);
     rafter_profile_take_machine(profile, machine);
 }

@@ -37,6 +37,21 @@ static void test_saves_what_report_shows(void)
     g_free(assert_ended(test_run_rafter(scratch, "plot", rows, "--machine", roofs, "-o", "a.svg"), 0, ""));
 }
 
+static void test_roofs_of_other_bytes(void)
+{
+    g_autoptr(TestScratch) scratch = test_scratch_new();
+    g_autofree char *kernels = test_fixture_path("ncu/h200-metrics-after.csv");
+    const char *roofs = test_scratch_write(scratch, "roofs",
+                                           "name,kind,level,value,origin\nL1,memory,L1,3e13,declared\n"
+                                           "L2,memory,L2,9e12,measured\nDRAM,memory,DRAM,4e12,declared\n");
+
+    g_free(
+        assert_ended(test_run_rafter(scratch, "import", kernels, "--machine", roofs, "-o", "a.rafter"), 0, "left out"));
+    g_autoptr(RafterProfile) profile = load(scratch, "a.rafter");
+    g_assert_null(test_find_roof(profile, "L1", 0));
+    g_assert_cmpuint(profile->machine->roofs->len, ==, 2);
+}
+
 static void test_given_figures(void)
 {
     g_autoptr(TestScratch) scratch = test_scratch_new();
@@ -160,6 +175,7 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/import/saves-what-report-shows", test_saves_what_report_shows);
+    g_test_add_func("/import/roofs-of-other-bytes", test_roofs_of_other_bytes);
     g_test_add_func("/import/given-figures", test_given_figures);
     g_test_add_func("/import/wrong-usage", test_wrong_usage);
     g_test_add_func("/import/nothing-is-lost", test_nothing_is_lost);
