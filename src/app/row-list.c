@@ -122,25 +122,32 @@ static void on_selected(RafterRowList *self)
         gtk_selection_model_selection_changed(GTK_SELECTION_MODEL(self), 0, count_rows(self));
 }
 
-static gboolean have_same_rows(const RafterListing *first, const RafterListing *second)
+/* Returns whether the position is gone. */
+static gboolean reuse_row(gpointer key, gpointer row, gpointer list)
 {
-    return first && second && first->rows->len == second->rows->len && first->rows->len > 0 &&
-           memcmp(first->rows->pdata, second->rows->pdata, first->rows->len * sizeof(gpointer)) == 0;
+    RafterRowList *self = list;
+    guint position = GPOINTER_TO_UINT(key);
+    if (position >= count_rows(self))
+        return TRUE;
+    rafter_row_set_verdict(row, self->listing->context->study, self->listing->rows->pdata[position]);
+    return FALSE;
 }
 
+/* The objects stay at their positions and get other rows, since GTK would make new widgets for new objects. */
 void rafter_row_list_take_listing(RafterRowList *self, RafterListing *listing)
 {
-    guint removed = count_rows(self);
-    g_autoptr(RafterListing) before = self->listing;
+    guint old_count = count_rows(self);
+    g_clear_pointer(&self->listing, rafter_listing_free);
     self->listing = listing;
-    if (have_same_rows(before, listing)) {
-        g_signal_emit_by_name(self, "restyled");
-        return;
-    }
-
-    g_hash_table_remove_all(self->objects);
+    g_hash_table_foreach_remove(self->objects, reuse_row, self);
     read_selection(self);
-    g_list_model_items_changed(G_LIST_MODEL(self), 0, removed, count_rows(self));
+
+    guint kept = MIN(old_count, count_rows(self));
+    if (old_count != count_rows(self))
+        g_list_model_items_changed(G_LIST_MODEL(self), kept, old_count - kept, count_rows(self) - kept);
+    if (kept > 0)
+        gtk_selection_model_selection_changed(GTK_SELECTION_MODEL(self), 0, kept);
+    g_signal_emit_by_name(self, "restyled");
 }
 
 const RafterListing *rafter_row_list_get_listing(RafterRowList *self)

@@ -1,7 +1,7 @@
 /* A listing as a GtkSelectionModel of RafterRows, which are made only when they are asked for. Its selection is that of
  * a view state.
  *
- * Signal "restyled": the same rows, in the same order, may look different. */
+ * Signal "restyled": any RafterRow may hold another row now, or look different. */
 #pragma once
 
 #include "app/listing.h"

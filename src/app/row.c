@@ -16,6 +16,14 @@ RafterRow *rafter_row_new(RafterStudy *study, const RafterVerdict *verdict)
     return self;
 }
 
+void rafter_row_set_verdict(RafterRow *self, RafterStudy *study, const RafterVerdict *verdict)
+{
+    RafterStudy *before = self->study;
+    self->study = rafter_study_ref(study);
+    self->verdict = verdict;
+    rafter_study_unref(before);
+}
+
 const RafterVerdict *rafter_row_get_verdict(RafterRow *self)
 {
     return self->verdict;
