@@ -54,10 +54,11 @@ static void consider(const RafterFrame *frame, RafterBox box, const Stand *stand
     guint crossed = rafter_frame_count_roofs(frame, &box);
     cost += (stand->side == 0 ? COST_CROSSED_ROOF / 4 : COST_CROSSED_ROOF) * crossed;
     cost += COST_NEAR_ROOF * (crossed == 0 && rafter_frame_count_roofs(frame, &beyond) > 0);
-    cost += COST_COVERED_DOT * rafter_frame_count_marks(frame, &box);
+    guint covered = rafter_frame_count_marks(frame, &box);
+    cost += COST_COVERED_DOT * covered;
     cost += COST_NEAR_HOT_DOT * is_near_hot_dot(frame, &box);
     if (cost < best->cost)
-        *best = (Placement){box, cost, crossed > 0};
+        *best = (Placement){box, cost, crossed + covered > 0};
 }
 
 /* Compute roofs are labelled at the right edge, and memory roofs near their middle. */

@@ -262,6 +262,7 @@ void rafter_assemble_repeats(RafterProfile *profile, const RafterModules *module
     g_autoptr(RafterRepeats) repeats = rafter_repeats_new();
     Assembler self = {profile, attribution, .counted = counted, .evidence = evidence};
 
+    g_assert(timed->len > 0);
     for (guint i = 0; i < timed->len; i++) {
         measure_run(&self, timed->pdata[i]);
         if (timed->len > 1)

@@ -211,6 +211,15 @@ static void test_pin_rename_copy(Driver *driver)
     driver_wait_for(has_label(driver, "=1+1&"));
 }
 
+static void test_shortcuts_window(Driver *driver)
+{
+    driver_xdotool("key ctrl+question");
+    driver_wait_for(driver_find_label(NULL, "Record again and compare"));
+    driver_focus(driver, driver_find_label(NULL, "Record again and compare"));
+    driver_xdotool("key Escape");
+    driver_wait_for(!driver_find_label(NULL, "Record again and compare"));
+}
+
 int main(int argc, char **argv)
 {
     driver_init(&argc, &argv);
@@ -221,5 +230,6 @@ int main(int argc, char **argv)
     driver_add_test("/navigation/arrow-keys", test_arrow_keys);
     driver_add_test("/navigation/spread", test_spread);
     driver_add_test("/navigation/pin-rename-copy", test_pin_rename_copy);
+    driver_add_test("/navigation/shortcuts-window", test_shortcuts_window);
     return g_test_run();
 }
