@@ -24,9 +24,7 @@ RafterRowContext *rafter_row_context_new(RafterStudy *study, const RafterSetting
     context->distinctions = same_rows ? g_hash_table_ref(earlier->distinctions) : distinguish_rows(study->analysis);
     context->usual_level = same_rows ? earlier->usual_level : rafter_dots_choose_level(study->analysis);
 
-    guint usual = 1U << context->usual_level, chosen = settings->levels & ((1U << RAFTER_N_ROW_LEVELS) - 1);
-    context->levels = chosen ? chosen : usual;
-    context->level = context->levels & usual ? context->usual_level : (RafterLevel)g_bit_nth_lsf(context->levels, -1);
+    context->level = rafter_dots_lead_level(settings, context->usual_level, &context->levels);
     return context;
 }
 

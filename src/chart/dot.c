@@ -312,3 +312,10 @@ char *rafter_dot_name(const RafterDot *dot)
     g_autofree char *name = plain_name(dot, MOST_FUNCTION_CHARACTERS);
     return g_strdup_printf("%s [%s]", name, dot->distinction);
 }
+
+RafterLevel rafter_dots_lead_level(const RafterSettings *settings, RafterLevel usual, guint *levels)
+{
+    guint chosen = settings->levels & ((1U << RAFTER_N_ROW_LEVELS) - 1);
+    *levels = chosen ? chosen : 1U << usual;
+    return *levels & 1U << usual ? usual : (RafterLevel)g_bit_nth_lsf(*levels, -1);
+}

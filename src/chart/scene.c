@@ -224,9 +224,7 @@ void rafter_scene_set_settings(RafterScene *scene, const RafterSettings *setting
     g_clear_pointer(&scene->settings, rafter_settings_free);
     scene->settings = copy;
 
-    guint usual = 1U << scene->usual_level, chosen = copy->levels & ((1U << RAFTER_N_ROW_LEVELS) - 1);
-    scene->levels = chosen ? chosen : usual;
-    scene->level = scene->levels & usual ? scene->usual_level : (RafterLevel)g_bit_nth_lsf(scene->levels, -1);
+    scene->level = rafter_dots_lead_level(copy, scene->usual_level, &scene->levels);
     make_dots(scene);
 }
 

@@ -10,10 +10,15 @@ static const char *tiny_program(void)
     return g_test_get_filename(G_TEST_BUILT, "app", "tiny-program", NULL);
 }
 
+static gboolean has_profile(Driver *driver)
+{
+    return rafter_view_state_get_study(driver->state) != NULL;
+}
+
 static const RafterProfile *profile_of(Driver *driver)
 {
-    const RafterStudy *study = rafter_view_state_get_study(driver->state);
-    return study ? study->profile : NULL;
+    g_assert_true(has_profile(driver));
+    return rafter_view_state_get_study(driver->state)->profile;
 }
 
 static gboolean shows_profile(Driver *driver)
@@ -165,7 +170,7 @@ static void test_command_of_a_file_is_shown_first(Driver *driver)
 static void test_failing_program(Driver *driver)
 {
     start(driver, fill_dialog(driver, tiny_program(), "3"));
-    driver_wait_for(driver_find_label(driver->window, "exit status 3") && profile_of(driver));
+    driver_wait_for(driver_find_label(driver->window, "exit status 3") && has_profile(driver));
     g_assert_true(has_printed(driver, "1000"));
     driver_choose(driver, "Show the Profile");
     driver_wait_for(shows_profile(driver));
@@ -210,14 +215,14 @@ static void test_cancel(Driver *driver)
     g_autofree char *process = start_stubborn_program(driver);
     driver_choose(driver, "Cancel");
     driver_wait_for(has_ended(process) && driver_find_label(driver->window, "See What Limits"));
-    g_assert_null(profile_of(driver));
+    g_assert_false(has_profile(driver));
 }
 
 static void test_stop(Driver *driver)
 {
     g_autofree char *process = start_stubborn_program(driver);
     driver_choose(driver, "Stop and Keep");
-    driver_wait_for(has_ended(process) && profile_of(driver));
+    driver_wait_for(has_ended(process) && has_profile(driver));
     g_assert_nonnull(rafter_warnings_find(profile_of(driver)->warnings, "partial"));
 }
 
