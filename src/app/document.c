@@ -1,8 +1,8 @@
 #include "app/document.h"
 
 #include "app/preferences.h"
-#include "cli/import-options.h"
 #include "import/import.h"
+#include "import/option-group.h"
 #include "model/error.h"
 #include "model/file.h"
 
@@ -76,7 +76,7 @@ static RafterProfile *import_paths(const char *const *paths, char *const *option
                                    GError **error)
 {
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
-    g_autoptr(RafterCliImport) import = rafter_cli_import_new(context);
+    g_autoptr(RafterOptionGroup) import = rafter_option_group_new(context);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add(builder, "rafter");
     if (options)
@@ -86,7 +86,7 @@ static RafterProfile *import_paths(const char *const *paths, char *const *option
     g_option_context_set_help_enabled(context, FALSE);
     if (!g_option_context_parse_strv(context, &arguments, error))
         return NULL;
-    return rafter_import(paths, rafter_cli_import_get(import), cancellable, error);
+    return rafter_import(paths, rafter_option_group_get(import), cancellable, error);
 }
 
 static RafterProfile *read_resource(GFile *file, GError **error)

@@ -83,7 +83,6 @@ app_library = static_library('rafter-app',
   'window-jobs.c',
   'window-save.c',
   'window.c',
-  '../cli/import-options.c',
   ui_resources,
   dependencies: app_dependencies,
 )

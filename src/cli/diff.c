@@ -2,7 +2,7 @@
 #include "cli/diff.h"
 
 #include "cli/common.h"
-#include "cli/import-options.h"
+#include "import/option-group.h"
 #include "model/error.h"
 #include "model/noise.h"
 
@@ -160,7 +160,7 @@ int rafter_command_diff(int argc, char **argv)
     };
     g_autoptr(GOptionContext) context = rafter_cli_options_new(
         N_("BEFORE AFTER"), N_("Match the loops of two versions of a program, and say which changed speed."), entries);
-    g_autoptr(RafterCliImport) import = rafter_cli_import_new(context);
+    g_autoptr(RafterOptionGroup) import = rafter_option_group_new(context);
     g_auto(GStrv) paths = rafter_cli_parse(context, argc, argv);
     if (paths == NULL || !rafter_cli_parse_grouping(by, &request.grouping))
         return RAFTER_EXIT_USAGE;
@@ -173,5 +173,5 @@ int rafter_command_diff(int argc, char **argv)
         return rafter_cli_usage_error(_("--fail-slower takes a percentage of 0 or more, not “%s”."), percent);
     if (g_strv_length(paths) != 2)
         return rafter_cli_usage_error(_("Name two files, as in “rafter diff before.rafter after.rafter”."));
-    return run(&request, paths, rafter_cli_import_get(import));
+    return run(&request, paths, rafter_option_group_get(import));
 }

@@ -1,7 +1,7 @@
 /* rafter import: saves other tools' files as one profile. */
 #include "cli/common.h"
-#include "cli/import-options.h"
 #include "import/format.h"
+#include "import/option-group.h"
 #include "model/file.h"
 
 #include <glib/gi18n-lib.h>
@@ -68,7 +68,7 @@ int rafter_command_import(int argc, char **argv)
     };
     g_autoptr(GOptionContext) context = rafter_cli_options_new(
         N_("FILE… -o FILE"), N_("Join other tools’ files into one profile. The other commands read them too."), NULL);
-    g_autoptr(RafterCliImport) import = rafter_cli_import_new(context);
+    g_autoptr(RafterOptionGroup) import = rafter_option_group_new(context);
     g_autofree char *formats = list_formats();
 
     g_option_context_add_main_entries(context, entries, GETTEXT_PACKAGE);
@@ -84,7 +84,7 @@ int rafter_command_import(int argc, char **argv)
         return rafter_cli_usage_error(_("“%s” is one of the files to import. Give -o another name."), output);
 
     g_autoptr(GError) error = NULL;
-    g_autoptr(RafterProfile) profile = rafter_cli_load(paths, machine, rafter_cli_import_get(import), &error);
+    g_autoptr(RafterProfile) profile = rafter_cli_load(paths, machine, rafter_option_group_get(import), &error);
     if (profile == NULL || !rafter_profile_save(profile, output, &error))
         return rafter_cli_fail(error);
     print_summary(profile, output);

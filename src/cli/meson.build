@@ -4,7 +4,6 @@ rafter_cli = files(
   'diff-data.c',
   'diff-text.c',
   'diff.c',
-  'import-options.c',
   'import.c',
   'machine-cache.c',
   'main.c',

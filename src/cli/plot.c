@@ -1,7 +1,7 @@
 /* rafter plot: writes the chart as SVG, PDF, PNG or HTML. */
 #include "chart/export.h"
 #include "cli/common.h"
-#include "cli/import-options.h"
+#include "import/option-group.h"
 #include "model/output.h"
 #include "model/settings-file.h"
 #include "model/settings-fit.h"
@@ -219,15 +219,15 @@ int rafter_command_plot(int argc, char **argv)
     };
     g_autoptr(GOptionContext) context =
         rafter_cli_options_new(N_("[FILE…] -o CHART"), N_("Draw a profile or a machine as a roofline chart."), entries);
-    g_autoptr(RafterCliImport) import = rafter_cli_import_new(context);
+    g_autoptr(RafterOptionGroup) import = rafter_option_group_new(context);
     g_auto(GStrv) paths = rafter_cli_parse(context, argc, argv);
     int status = paths ? check_options(&options) : RAFTER_EXIT_USAGE;
     if (status != RAFTER_EXIT_DONE)
         return status;
 
     g_autoptr(GError) error = NULL;
-    g_autoptr(RafterProfile) profile = rafter_cli_load(paths, options.machine, rafter_cli_import_get(import), &error);
-    if (!profile || !plot(&options, profile, rafter_cli_import_get(import), &error))
+    g_autoptr(RafterProfile) profile = rafter_cli_load(paths, options.machine, rafter_option_group_get(import), &error);
+    if (!profile || !plot(&options, profile, rafter_option_group_get(import), &error))
         return rafter_cli_fail(error);
     return RAFTER_EXIT_DONE;
 }

@@ -2,7 +2,7 @@
 #include "cli/report.h"
 
 #include "cli/common.h"
-#include "cli/import-options.h"
+#include "import/option-group.h"
 #include "model/report-csv.h"
 
 #include <glib/gi18n-lib.h>
@@ -61,7 +61,7 @@ int rafter_command_report(int argc, char **argv)
     };
     g_autoptr(GOptionContext) context = rafter_cli_options_new(
         N_("[FILE…]"), N_("Rank a profile’s loops by the time to gain. FILE is profile.rafter unless given."), entries);
-    g_autoptr(RafterCliImport) import = rafter_cli_import_new(context);
+    g_autoptr(RafterOptionGroup) import = rafter_option_group_new(context);
     g_auto(GStrv) paths = rafter_cli_parse(context, argc, argv);
     RafterGrouping grouping = RAFTER_BY_LOOP;
     if (paths == NULL || !rafter_cli_parse_grouping(by, &grouping))
@@ -72,6 +72,6 @@ int rafter_command_report(int argc, char **argv)
         return rafter_cli_usage_error(_("--format takes “text”, “json” or “csv”, not “%s”."), format_name);
 
     g_autoptr(GError) error = NULL;
-    g_autoptr(RafterProfile) profile = rafter_cli_load(paths, machine, rafter_cli_import_get(import), &error);
+    g_autoptr(RafterProfile) profile = rafter_cli_load(paths, machine, rafter_option_group_get(import), &error);
     return profile != NULL ? print_report(profile, format, grouping, all) : rafter_cli_fail(error);
 }

@@ -10,6 +10,7 @@ import_sources = files(
   'join-row.c',
   'join.c',
   'number.c',
+  'option-group.c',
   'paths.c',
   'reader-numbers.c',
   'reader-results.c',

@@ -1,4 +1,4 @@
-#include "cli/import-options.h"
+#include "import/option-group.h"
 
 #include "import/unit.h"
 #include "model/file-layout.h"
@@ -7,7 +7,7 @@
 
 #define MOST_THREADS 1000000
 
-struct RafterCliImport {
+struct RafterOptionGroup {
     RafterImportOptions options;
     GArray *given; /* RafterGiven */
     GStringChunk *strings;
@@ -40,7 +40,7 @@ static double scale_of_count(RafterSlice unit)
 }
 
 /* Takes "ROW=" off the value. Names may hold "=", and numbers do not. */
-static RafterSlice take_row(RafterCliImport *import, const char *value, RafterGiven *given)
+static RafterSlice take_row(RafterOptionGroup *import, const char *value, RafterGiven *given)
 {
     const char *equals = strrchr(value, '=');
 
@@ -49,7 +49,7 @@ static RafterSlice take_row(RafterCliImport *import, const char *value, RafterGi
     return rafter_slice_of(given->row != NULL ? equals + 1 : value);
 }
 
-static gboolean add_given(RafterCliImport *import, RafterGiven given)
+static gboolean add_given(RafterOptionGroup *import, RafterGiven given)
 {
     g_array_append_val(import->given, given);
     import->options.given = (const RafterGiven *)import->given->data;
@@ -95,7 +95,7 @@ static gboolean parse_bytes(const char *option, const char *value, gpointer impo
 
 static gboolean parse_threads(const char *option, const char *value, gpointer data, GError **error)
 {
-    RafterCliImport *import = data;
+    RafterOptionGroup *import = data;
     guint64 threads = 0;
 
     if (!g_ascii_string_to_unsigned(value, 10, 1, MOST_THREADS, &threads, NULL))
@@ -106,7 +106,7 @@ static gboolean parse_threads(const char *option, const char *value, gpointer da
 
 static gboolean parse_decimal(const char *option, const char *value, gpointer data, GError **error)
 {
-    RafterCliImport *import = data;
+    RafterOptionGroup *import = data;
     gboolean is_point = g_str_equal(value, "point") || g_str_equal(value, ".");
 
     if (!is_point && !g_str_equal(value, "comma") && !g_str_equal(value, ","))
@@ -117,7 +117,7 @@ static gboolean parse_decimal(const char *option, const char *value, gpointer da
 
 static gboolean parse_pick(const char *option, const char *value, gpointer data, GError **error)
 {
-    RafterCliImport *import = data;
+    RafterOptionGroup *import = data;
 
     import->options.pick = g_string_chunk_insert(import->strings, value);
     return TRUE;
@@ -125,7 +125,7 @@ static gboolean parse_pick(const char *option, const char *value, gpointer data,
 
 static gboolean parse_level(const char *option, const char *value, gpointer data, GError **error)
 {
-    RafterCliImport *import = data;
+    RafterOptionGroup *import = data;
 
     import->options.has_level = TRUE;
     import->options.level = rafter_unit_level(rafter_slice_of(value));
@@ -134,7 +134,7 @@ static gboolean parse_level(const char *option, const char *value, gpointer data
 
 static gboolean parse_tensor_flops(const char *option, const char *value, gpointer data, GError **error)
 {
-    RafterCliImport *import = data;
+    RafterOptionGroup *import = data;
 
     return parse_amount(rafter_slice_of(value), scale_of_count, &import->options.tensor_flops) ||
            refuse(error, option, _("a count such as 4096"), value);
@@ -154,9 +154,9 @@ static const GOptionEntry entries[] = {
     G_OPTION_ENTRY_NULL,
 };
 
-RafterCliImport *rafter_cli_import_new(GOptionContext *context)
+RafterOptionGroup *rafter_option_group_new(GOptionContext *context)
 {
-    RafterCliImport *import = g_new0(RafterCliImport, 1);
+    RafterOptionGroup *import = g_new0(RafterOptionGroup, 1);
     GOptionGroup *group = g_option_group_new("import", N_("What other tools’ files do not say:"),
                                              N_("Show the options for other tools’ files"), import, NULL);
 
@@ -173,14 +173,14 @@ RafterCliImport *rafter_cli_import_new(GOptionContext *context)
     return import;
 }
 
-void rafter_cli_import_free(RafterCliImport *import)
+void rafter_option_group_free(RafterOptionGroup *import)
 {
     g_array_unref(import->given);
     g_string_chunk_free(import->strings);
     g_free(import);
 }
 
-const RafterImportOptions *rafter_cli_import_get(const RafterCliImport *import)
+const RafterImportOptions *rafter_option_group_get(const RafterOptionGroup *import)
 {
     return &import->options;
 }
