@@ -23,6 +23,7 @@
     <file>roofs-row.ui</file>
     <file>record-dialog.ui</file>
     <file>start-page.ui</file>
+    <file>opaque.css</file>
     <file>style.css</file>
     <file>warning-bar.ui</file>
     <file>window.ui</file>

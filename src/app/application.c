@@ -73,12 +73,24 @@ static void on_quit(GSimpleAction *action, GVariant *parameter, gpointer applica
     g_list_free_full(windows, g_object_unref);
 }
 
+/* Without a compositor, as is usual over VNC, nothing is transparent: a popover's shadow would be a wide black frame.
+ */
+static void drop_shadows(GdkDisplay *display)
+{
+    g_autoptr(GtkCssProvider) provider = gtk_css_provider_new();
+    gtk_css_provider_load_from_resource(provider, "/org/rafter/Rafter/opaque.css");
+    gtk_style_context_add_provider_for_display(display, GTK_STYLE_PROVIDER(provider),
+                                               GTK_STYLE_PROVIDER_PRIORITY_APPLICATION);
+}
+
 static void rafter_application_startup(GApplication *application)
 {
     static const GActionEntry entries[] = {{"about", on_about}, {"new-window", on_new_window}, {"quit", on_quit}};
 
     G_APPLICATION_CLASS(rafter_application_parent_class)->startup(application);
     gtk_window_set_default_icon_name(RAFTER_APP_ID);
+    if (!gdk_display_is_composited(gdk_display_get_default()))
+        drop_shadows(gdk_display_get_default());
     g_action_map_add_action_entries(G_ACTION_MAP(application), entries, G_N_ELEMENTS(entries), application);
     for (guint i = 0; i < G_N_ELEMENTS(accelerators); i++)
         gtk_application_set_accels_for_action(GTK_APPLICATION(application), accelerators[i].action,
