@@ -1,6 +1,7 @@
 #include "app/cell-text.h"
 
 #include "app/row-names.h"
+#include "app/wording.h"
 #include "chart/describe.h"
 #include "model/row-text.h"
 #include "model/text.h"
@@ -121,7 +122,7 @@ char *rafter_cell_note(RafterCell cell)
 
     const GPtrArray *warnings = row->loop->warnings;
     for (guint i = 0; warnings && i < warnings->len; i++) {
-        g_autofree char *warning = rafter_warning_describe(g_ptr_array_index(warnings, i));
+        g_autofree char *warning = rafter_wording_describe(g_ptr_array_index(warnings, i));
         g_autofree char *printable = rafter_text_printable(warning);
         add_sentence(note, printable);
     }
@@ -136,7 +137,8 @@ char *rafter_cell_full_note(RafterCell cell)
 
     g_autofree char *short_note = rafter_cell_note(cell);
     g_autofree char *counts = metrics ? g_strdup_printf(_("Other counts: %s."), metrics) : NULL;
-    g_autofree char *above = rafter_row_text_above_roof(cell.row);
+    g_autofree char *doubt = rafter_row_text_above_roof(cell.row);
+    g_autofree char *above = rafter_wording_adapt(doubt);
     GString *note = g_string_new(short_note);
     add_sentence(note, above);
     add_sentence(note, counts);

@@ -1,6 +1,7 @@
 #include "app/compare-row.h"
 
 #include "app/compare-versions.h"
+#include "app/wording.h"
 #include "model/text.h"
 
 #include <glib/gi18n-lib.h>
@@ -104,7 +105,7 @@ static void show_warnings(RafterCompareRow *self, const GPtrArray *warnings)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     for (guint i = 0; warnings && i < warnings->len; i++) {
-        g_autofree char *warning = rafter_warning_describe(warnings->pdata[i]);
+        g_autofree char *warning = rafter_wording_describe(warnings->pdata[i]);
         g_autofree char *printable = rafter_text_printable(warning);
         g_string_append_printf(text, "%s%s", i > 0 ? "\n" : "", printable);
     }

@@ -2,6 +2,7 @@
 
 #include "app/row-context.h"
 #include "app/row-names.h"
+#include "app/wording.h"
 #include "model/row-text.h"
 #include "model/text.h"
 
@@ -83,7 +84,8 @@ static void add_verdict(RafterSheet *sheet, const RafterVerdict *row, const Raft
 
 static void add_cautions(RafterSheet *sheet, const RafterVerdict *row)
 {
-    g_autofree char *above = rafter_row_text_above_roof(row);
+    g_autofree char *doubt = rafter_row_text_above_roof(row);
+    g_autofree char *above = rafter_wording_adapt(doubt);
     rafter_sheet_add_text(sheet, above, "caution");
     if (row->few_samples)
         rafter_sheet_add_text(sheet, _("Its time rests on few samples, and is uncertain."), "caution");

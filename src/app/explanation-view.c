@@ -1,5 +1,7 @@
 #include "app/explanation-view.h"
 
+#include "app/wording.h"
+
 #define WIDTH_CHARACTERS 38
 
 struct _RafterExplanationView {
@@ -22,7 +24,8 @@ static GtkWidget *label_new(const char *text, const char *style)
 static void append_sentences(RafterExplanationView *self, const GPtrArray *sentences, const char *style)
 {
     for (guint i = 0; i < sentences->len; i++) {
-        GtkWidget *label = label_new(g_ptr_array_index(sentences, i), style);
+        g_autofree char *sentence = rafter_wording_adapt(g_ptr_array_index(sentences, i));
+        GtkWidget *label = label_new(sentence, style);
         g_object_set(label, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "width-chars", WIDTH_CHARACTERS, NULL);
         gtk_box_append(GTK_BOX(self), label);
     }

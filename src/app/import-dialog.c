@@ -1,6 +1,7 @@
 #include "app/import-dialog.h"
 
 #include "app/dialogs.h"
+#include "app/wording.h"
 #include "model/text.h"
 
 #include <glib/gi18n-lib.h>
@@ -11,21 +12,23 @@
 typedef struct {
     const char *option;
     const char *label;
+    const char *tooltip;
     const char *example;               /* For a field that is typed in. */
     gboolean repeats;                  /* Semicolons separate the values for several rows. */
     const char *choices[MOST_CHOICES]; /* The first leaves it to the file. */
 } Field;
 
 static const Field fields[] = {
-    {"--decimal", N_("_Decimal mark"), .choices = {N_("As the file shows"), N_("point"), N_("comma")}},
-    {"--pick", N_("De_vice or run"), N_("Its number, or part of its name")},
-    {"--seconds", N_("_Time"), "2.5, 40ms, triad=40ms; copy=9ms", TRUE},
-    {"--flops", N_("_FLOPs"), "2e9, 2G, triad=2G", TRUE},
-    {"--bytes", N_("_Bytes"), "24GB, L2:24GB, triad=24GB", TRUE},
-    {"--threads", N_("T_hreads"), "8"},
-    {"--assume-level", N_("_Memory level"),
+    {"--decimal", N_("_Decimal mark"), N_("The Mark Before the Fractions in the File"),
+     .choices = {N_("As the file shows"), N_("point"), N_("comma")}},
+    {"--pick", N_("De_vice or run"), N_("Which of Several in the File to Read"), N_("Its number, or part of its name")},
+    {"--seconds", N_("_Time"), N_("How Long the Row Ran"), "2.5, 40ms, triad=40ms; copy=9ms", TRUE},
+    {"--flops", N_("_FLOPs"), N_("How Many Floating-Point Operations the Row Did"), "2e9, 2G, triad=2G", TRUE},
+    {"--bytes", N_("_Bytes"), N_("How Many Bytes the Row Moved"), "24GB, L2:24GB, triad=24GB", TRUE},
+    {"--threads", N_("T_hreads"), N_("How Many Threads Ran the Program"), "8"},
+    {"--assume-level", N_("_Memory level"), N_("Where the File’s Bytes Were Counted"),
      .choices = {N_("As the file shows"), "L1", "L2", "L3", "L4", "DRAM", N_("shared")}},
-    {"--tensor-flops", N_("FLOPs of a te_nsor instruction"), "4096"},
+    {"--tensor-flops", N_("FLOPs of a te_nsor instruction"), N_("Turns Counts of Instructions Into FLOPs"), "4096"},
 };
 
 typedef struct {
@@ -140,14 +143,15 @@ void rafter_import_dialog_show(GtkWidget *owner, const char *reason, char *const
             continue;
         GtkWidget *label = gtk_label_new_with_mnemonic(_(fields[i].label));
         form->inputs[i] = new_input(&fields[i], value);
-        gtk_widget_set_tooltip_text(form->inputs[i], fields[i].option);
+        gtk_widget_set_tooltip_text(form->inputs[i], _(fields[i].tooltip));
         gtk_label_set_xalign(GTK_LABEL(label), 1);
         gtk_label_set_mnemonic_widget(GTK_LABEL(label), form->inputs[i]);
         gtk_grid_attach(grid, label, 0, row, 1, 1);
         gtk_grid_attach(grid, form->inputs[i], 1, row++, 1, 1);
     }
 
-    g_autofree char *body = reason ? rafter_text_ellipsize(reason, MOST_REASON_COLUMNS) : NULL;
+    g_autofree char *shown = reason ? rafter_wording_adapt_beside_fields(reason) : NULL;
+    g_autofree char *body = shown ? rafter_text_ellipsize(shown, MOST_REASON_COLUMNS) : NULL;
     RafterQuestion question = {
         .heading = _("What the Files Do Not Say"), .body = body, .accept = _("_Import"), .child = GTK_WIDGET(grid)};
     rafter_dialogs_confirm(owner, &question, on_confirmed, form, form_free);

@@ -83,6 +83,8 @@ app_library = static_library('rafter-app',
   'window-jobs.c',
   'window-save.c',
   'window.c',
+  'wording.c',
+  '../cli/import-options.c',
   ui_resources,
   dependencies: app_dependencies,
 )

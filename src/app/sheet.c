@@ -1,5 +1,6 @@
 #include "app/sheet.h"
 
+#include "app/wording.h"
 #include "model/row-text.h"
 #include "model/text.h"
 #include "model/warning.h"
@@ -47,7 +48,7 @@ void rafter_sheet_add_text(RafterSheet *sheet, const char *text, const char *sty
 void rafter_sheet_add_warnings(RafterSheet *sheet, const GPtrArray *warnings)
 {
     for (guint i = 0; warnings && i < warnings->len; i++) {
-        g_autofree char *text = rafter_warning_describe(g_ptr_array_index(warnings, i));
+        g_autofree char *text = rafter_wording_describe(g_ptr_array_index(warnings, i));
         rafter_sheet_add_text(sheet, text, "caution");
     }
 }

@@ -1,5 +1,6 @@
 #include "app/warning-bar.h"
 
+#include "app/wording.h"
 #include "model/text.h"
 
 #include <glib/gi18n-lib.h>
@@ -24,7 +25,7 @@ G_DEFINE_FINAL_TYPE(RafterWarningBar, rafter_warning_bar, ADW_TYPE_BIN)
 
 static GtkWidget *line_new(const RafterWarning *warning)
 {
-    g_autofree char *message = rafter_warning_describe(warning);
+    g_autofree char *message = rafter_wording_describe(warning);
     g_autofree char *printable = rafter_text_printable(message);
     g_autofree char *text = rafter_text_ellipsize(printable, MOST_COLUMNS);
 

@@ -4,6 +4,7 @@
 #include "app/history.h"
 #include "app/import-dialog.h"
 #include "app/start-page.h"
+#include "app/wording.h"
 #include "model/text.h"
 
 #include <glib/gi18n-lib.h>
@@ -171,14 +172,15 @@ static void show_document(RafterWindow *self, const RafterLoad *load, RafterDocu
 static void show_error(RafterWindow *self, const RafterOpening *opening, const GError *error)
 {
     g_autofree char *message = rafter_text_printable(error->message);
-    g_autofree char *markup = g_markup_escape_text(message, -1);
+    g_autofree char *shown = rafter_wording_adapt(message);
+    g_autofree char *markup = g_markup_escape_text(shown, -1);
     gboolean has_document = rafter_view_state_get_document(rafter_window_get_state(self)) != NULL;
     adw_status_page_set_description(self->error_page, markup);
     rafter_window_show_page(self, has_document ? NULL : "error");
     if (!opening->is_unsaved && (opening->options || rafter_import_dialog_can_answer(message)))
         rafter_window_ask_options(self, opening, message);
     else if (has_document)
-        rafter_dialogs_show_error(GTK_WIDGET(self), adw_status_page_get_title(self->error_page), message);
+        rafter_dialogs_show_error(GTK_WIDGET(self), adw_status_page_get_title(self->error_page), shown);
 }
 
 static void open_apart(RafterWindow *self, const GPtrArray *files)

@@ -315,7 +315,9 @@ static void test_import_options(Driver *driver)
     g_assert_cmpfloat(first_loop(driver)->counts.flops.value, ==, 10720);
 
     driver_choose(driver, "Fill It In");
-    await_options(driver, "needs a time");
+    await_options(driver, "or give “Time”");
+    g_assert_nonnull(driver_find_label(GTK_WIDGET(driver->window), "or give “Time” in Import Options"));
+    g_assert_null(driver_find_label(NULL, "--seconds"));
     driver_xdotool("key alt+t x Return");
     driver_wait_for(driver_find_label(NULL, "not “x”"));
     await_options(driver, "not “x”");
