@@ -56,9 +56,10 @@ static void on_file_chosen(GtkWidget *owner, GFile *const *files, guint count, g
 }
 
 /* Never the name of the file that is shown, which may well be a CSV or an HTML file. */
-static char *suggest_name(GFile *source, RafterExportFormat format)
+static char *suggest_name(GFile *source, const RafterRun *run, RafterExportFormat format)
 {
-    g_autofree char *base = source ? g_file_get_basename(source) : g_strdup("rafter");
+    const char *program = run && run->command && run->command[0] ? run->command[0] : "rafter";
+    g_autofree char *base = source ? g_file_get_basename(source) : g_path_get_basename(program);
     g_autofree char *stem = g_filename_display_name(base);
     char *dot = strrchr(stem, '.');
     if (dot && dot != stem)
@@ -72,9 +73,10 @@ static void on_form_accepted(GtkWidget *owner, gboolean accepted, gpointer form)
     RafterExportButton *self = RAFTER_EXPORT_BUTTON(owner);
     self->choices = rafter_export_form_get_choices(form);
 
-    const GPtrArray *files = rafter_document_get_files(rafter_view_state_get_document(self->state));
+    RafterDocument *document = rafter_view_state_get_document(self->state);
+    const GPtrArray *files = rafter_document_get_files(document);
     GFile *source = files->len > 0 ? files->pdata[0] : NULL;
-    g_autofree char *name = suggest_name(source, self->choices.format);
+    g_autofree char *name = suggest_name(source, rafter_document_get_profile(document)->run, self->choices.format);
     g_autofree char *pattern = g_strconcat("*", rafter_export_extension(self->choices.format), NULL);
     g_autofree char *title = g_strdup_printf(_("Export as %s"), rafter_export_form_name_format(self->choices.format));
     const RafterChooser chooser = {title, self->last_file ? self->last_file : source, name,

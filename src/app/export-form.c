@@ -121,6 +121,7 @@ static void rafter_export_form_init(RafterExportForm *self)
 
     for (RafterExportFormat format = 0; format < RAFTER_N_EXPORT_FORMATS; format++) {
         GtkWidget *button = gtk_toggle_button_new_with_mnemonic(formats[format].label);
+        gtk_widget_set_receives_default(button, FALSE); /* Else it takes Enter for itself. */
         gtk_widget_set_tooltip_text(button, _(formats[format].purpose));
         gtk_toggle_button_set_group(GTK_TOGGLE_BUTTON(button), self->buttons[0]);
         g_signal_connect_object(button, "toggled", G_CALLBACK(update), self, G_CONNECT_SWAPPED);

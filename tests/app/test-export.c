@@ -81,6 +81,14 @@ static void test_files(Driver *driver)
     g_autofree char *page = export_to(driver, "page.html", "page.html");
     test_assert_contains(page, "<!DOCTYPE html>");
     test_assert_contains(page, ">0.1<");
+
+    driver_xdotool("key ctrl+e");
+    await_dialog(driver, RAFTER_TYPE_EXPORT_FORM);
+    driver_xdotool("key alt+v");
+    driver_wait_for(driver_find_label(NULL, "for a spreadsheet"));
+    driver_xdotool("key Return");
+    g_autofree char *table = export_to(driver, "rows", "rows.csv");
+    test_assert_contains(table, "product");
 }
 
 static void test_failure(Driver *driver)
