@@ -42,7 +42,7 @@ static char *missing_roofs(const RafterScene *scene)
                                     rafter_warnings_find(profile->warnings, RAFTER_WARNING_MISSING_ROOFS);
         return g_strdup(has_other_advice
                             ? _("No roofs: open it together with a file that has those of its machine.")
-                            : _("No roofs: measure them with “rafter probe” and add them with --machine."));
+                            : _("No roofs: measure the machine, and open that file together with this one."));
     }
 
     const char *compute = rafter_scene_highest(scene, RAFTER_ROOF_COMPUTE) ? NULL : missing_compute_roof(scene);
