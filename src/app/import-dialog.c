@@ -102,10 +102,39 @@ static GtkWidget *new_input(const Field *field, const char *value)
     return input;
 }
 
+/* Takes the numbered devices out of the reason, if it lists them all, and makes a list of them. Else NULL. */
+static GtkWidget *take_devices(GString *reason)
+{
+    g_autoptr(GRegex) regex =
+        g_regex_new(" One was read;.*\\(--pick (\\d+); the choices are 1: (.*)\\)$", G_REGEX_MULTILINE, 0, NULL);
+    g_autofree char *text = g_strdup(reason->str);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(regex, text, 0, &match))
+        return NULL;
+
+    g_autofree char *whole = g_match_info_fetch(match, 0);
+    g_autofree char *read = g_match_info_fetch(match, 1);
+    g_autofree char *list = g_match_info_fetch(match, 2);
+    if (strstr(list, "; …; "))
+        return NULL;
+
+    g_auto(GStrv) names = g_regex_split_simple("; \\d+: ", list, 0, 0);
+    GtkStringList *labels = gtk_string_list_new(NULL);
+    for (guint i = 0; names[i]; i++)
+        gtk_string_list_take(labels, g_strdup_printf("%u: %s", i + 1, names[i]));
+    GtkWidget *input = gtk_drop_down_new(G_LIST_MODEL(labels), NULL);
+    gtk_drop_down_set_selected(GTK_DROP_DOWN(input), (guint)g_ascii_strtoull(read, NULL, 10) - 1);
+    g_string_replace(reason, whole, "", 1);
+    return input;
+}
+
 static void add_options(GStrvBuilder *options, const Field *field, GtkWidget *input)
 {
     const char *text = "";
-    if (field->example)
+    g_autofree char *number = NULL;
+    if (field->example && GTK_IS_DROP_DOWN(input))
+        text = number = g_strdup_printf("%u", gtk_drop_down_get_selected(GTK_DROP_DOWN(input)) + 1);
+    else if (field->example)
         text = gtk_editable_get_text(GTK_EDITABLE(input));
     else if (gtk_drop_down_get_selected(GTK_DROP_DOWN(input)) > 0)
         text = field->choices[gtk_drop_down_get_selected(GTK_DROP_DOWN(input))];
@@ -135,6 +164,7 @@ void rafter_import_dialog_show(GtkWidget *owner, const char *reason, char *const
 {
     Form *form = g_new(Form, 1);
     *form = (Form){.answered = answered, .data = data, .free_data = free_data};
+    g_autoptr(GString) rest = g_string_new(reason);
     GtkGrid *grid =
         g_object_new(GTK_TYPE_GRID, "row-spacing", 6, "column-spacing", 12, "halign", GTK_ALIGN_CENTER, NULL);
     for (int i = 0, row = 0; i < (int)G_N_ELEMENTS(fields); i++) {
@@ -142,7 +172,8 @@ void rafter_import_dialog_show(GtkWidget *owner, const char *reason, char *const
         if (reason && !strstr(reason, fields[i].option) && !*value)
             continue;
         GtkWidget *label = gtk_label_new_with_mnemonic(_(fields[i].label));
-        form->inputs[i] = new_input(&fields[i], value);
+        GtkWidget *devices = g_str_equal(fields[i].option, "--pick") ? take_devices(rest) : NULL;
+        form->inputs[i] = devices ? devices : new_input(&fields[i], value);
         gtk_widget_set_tooltip_text(form->inputs[i], _(fields[i].tooltip));
         gtk_label_set_xalign(GTK_LABEL(label), 1);
         gtk_label_set_mnemonic_widget(GTK_LABEL(label), form->inputs[i]);
@@ -150,10 +181,10 @@ void rafter_import_dialog_show(GtkWidget *owner, const char *reason, char *const
         gtk_grid_attach(grid, form->inputs[i], 1, row++, 1, 1);
     }
 
-    g_autofree char *shown = reason ? rafter_wording_adapt_beside_fields(reason) : NULL;
+    g_autofree char *shown = reason ? rafter_wording_adapt_beside_fields(rest->str) : NULL;
     g_autofree char *body = shown ? rafter_text_ellipsize(shown, MOST_REASON_COLUMNS) : NULL;
     RafterQuestion question = {
-        .heading = _("What the Files Do Not Say"), .body = body, .accept = _("_Import"), .child = GTK_WIDGET(grid)};
+        .heading = _("Options for This Import"), .body = body, .accept = _("_Import"), .child = GTK_WIDGET(grid)};
     rafter_dialogs_confirm(owner, &question, on_confirmed, form, form_free);
     gtk_widget_grab_focus(gtk_grid_get_child_at(grid, 1, 0));
 }

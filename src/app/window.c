@@ -129,10 +129,15 @@ static void on_message(RafterWindow *self, const char *message)
 static void offer_options(RafterWindow *self, const RafterProfile *profile)
 {
     g_autofree char *wants = rafter_import_dialog_find_wants(profile);
-    if (wants)
-        show_toast(self, g_object_new(ADW_TYPE_TOAST, "title", _("The import lacks some information"), "button-label",
-                                      _("Fill It _In…"), "action-name", "win.complete-import", "timeout", OFFER_SECONDS,
-                                      NULL));
+    if (!wants)
+        return;
+
+    gboolean is_choice = strstr(wants, "--pick") != NULL;
+    show_toast(self, g_object_new(ADW_TYPE_TOAST, "title",
+                                  is_choice ? _("One of several devices or runs is shown")
+                                            : _("The import lacks some information"),
+                                  "button-label", is_choice ? _("P_ick Another…") : _("Fill It _In…"), "action-name",
+                                  "win.complete-import", "timeout", OFFER_SECONDS, NULL));
 }
 
 static void note_source(RafterWindow *self, const RafterOpening *opening, RafterDocument *document)

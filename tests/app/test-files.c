@@ -293,8 +293,8 @@ static void test_unsaved_work_is_protected(Driver *driver)
 
 static GtkWidget *await_options(Driver *driver, const char *reason)
 {
-    driver_wait_for(driver_find_label(NULL, "What the Files Do Not Say"));
-    GtkWidget *dialog = GTK_WIDGET(gtk_widget_get_root(driver_find_label(NULL, "What the Files Do Not Say")));
+    driver_wait_for(driver_find_label(NULL, "Options for This Import"));
+    GtkWidget *dialog = GTK_WIDGET(gtk_widget_get_root(driver_find_label(NULL, "Options for This Import")));
     g_assert_nonnull(driver_find_label(dialog, reason));
     driver_focus(driver, dialog);
     return dialog;
@@ -325,6 +325,21 @@ static void test_import_options(Driver *driver)
     driver_wait_for(first_loop(driver)->counts.seconds.value > 0);
     g_assert_cmpfloat_with_epsilon(first_loop(driver)->counts.seconds.value, 0.04, 1e-12);
     g_assert_cmpfloat(first_loop(driver)->counts.flops.value, ==, 10720);
+}
+
+static void test_devices(Driver *driver)
+{
+    driver_open(driver, test_scratch_write(
+                            driver->scratch, "peak.log",
+                            "Platform: P\n  Device: Small\n    Global memory bandwidth (GBPS)\n      float   : 10\n\n"
+                            "  Device: Large\n    Global memory bandwidth (GBPS)\n      float   : 70\n"));
+    driver_choose(driver, "Pick Another");
+    GtkWidget *dialog = await_options(driver, "1: Small");
+    gtk_drop_down_set_selected(GTK_DROP_DOWN(driver_find_type(dialog, GTK_TYPE_DROP_DOWN)), 1);
+    driver_xdotool("key alt+i");
+    driver_wait_for(driver_find_label(driver->window, "Large") && !driver_find_label(NULL, "Small"));
+    const RafterRoof *roof = rafter_view_state_get_study(driver->state)->profile->machine->roofs->pdata[0];
+    g_assert_cmpfloat(roof->value.value, ==, 70e9);
 }
 
 static void test_example(Driver *driver)
@@ -406,6 +421,7 @@ int main(int argc, char **argv)
     driver_add_test("/window/import-is-never-replaced", test_import_is_never_replaced);
     driver_add_test("/window/unsaved-work-is-protected", test_unsaved_work_is_protected);
     driver_add_test("/window/import-options", test_import_options);
+    driver_add_test("/window/import-devices", test_devices);
     driver_add_test("/window/example", test_example);
     driver_add_test("/window/next-window-remembers", test_next_window_remembers);
     driver_add_test("/window/two-processes-without-bus", test_two_processes_without_bus);
