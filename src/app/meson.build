@@ -84,7 +84,6 @@ app_library = static_library('rafter-app',
   'window-save.c',
   'window.c',
   'wording.c',
-  '../cli/import-options.c',
   ui_resources,
   dependencies: app_dependencies,
 )
