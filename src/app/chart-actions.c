@@ -20,7 +20,8 @@ void rafter_chart_actions_zoom(RafterChartView *view, double factor, RafterPoint
 {
     const RafterFrame *frame = frame_of(view);
     if (frame)
-        change_view(view, rafter_view_zoom(&frame->view, rafter_view_unproject(&frame->view, frame->plot, about), factor),
+        change_view(view,
+                    rafter_view_zoom(&frame->view, rafter_view_unproject(&frame->view, frame->plot, about), factor),
                     goes_on);
 }
 
@@ -45,7 +46,8 @@ static void on_zoom(GSimpleAction *action, GVariant *parameter, gpointer view)
 {
     gboolean inwards = g_str_equal(g_action_get_name(G_ACTION(action)), "zoom-in");
     if (frame_of(view))
-        rafter_chart_actions_zoom(view, inwards ? ZOOM_STEP : 1 / ZOOM_STEP, rafter_chart_view_get_focus_point(view), FALSE);
+        rafter_chart_actions_zoom(view, inwards ? ZOOM_STEP : 1 / ZOOM_STEP, rafter_chart_view_get_focus_point(view),
+                                  FALSE);
 }
 
 static void on_fit(GSimpleAction *action, GVariant *parameter, gpointer view)
@@ -90,15 +92,23 @@ RafterDrag rafter_chart_actions_get_drag(RafterChartView *view)
 
 static void enable_steps(RafterViewState *state)
 {
-    g_simple_action_set_enabled(G_SIMPLE_ACTION(find_action(state, "undo-zoom")), rafter_view_state_can_step_view(state, -1));
-    g_simple_action_set_enabled(G_SIMPLE_ACTION(find_action(state, "redo-zoom")), rafter_view_state_can_step_view(state, 1));
+    g_simple_action_set_enabled(G_SIMPLE_ACTION(find_action(state, "undo-zoom")),
+                                rafter_view_state_can_step_view(state, -1));
+    g_simple_action_set_enabled(G_SIMPLE_ACTION(find_action(state, "redo-zoom")),
+                                rafter_view_state_can_step_view(state, 1));
 }
 
 void rafter_chart_actions_add(RafterChartView *view)
 {
     static const GActionEntry entries[] = {
-        {"zoom-in", on_zoom},   {"zoom-out", on_zoom},         {"fit", on_fit},         {"undo-zoom", on_step},
-        {"redo-zoom", on_step}, {"set-limits", on_set_limits}, {"select-in-view", on_select_in_view}, {"drag", NULL, "s", "'pan'"},
+        {"zoom-in", on_zoom},
+        {"zoom-out", on_zoom},
+        {"fit", on_fit},
+        {"undo-zoom", on_step},
+        {"redo-zoom", on_step},
+        {"set-limits", on_set_limits},
+        {"select-in-view", on_select_in_view},
+        {"drag", NULL, "s", "'pan'"},
     };
     RafterViewState *state = rafter_chart_view_get_state(view);
     g_action_map_add_action_entries(rafter_view_state_get_actions(state), entries, G_N_ELEMENTS(entries), view);

@@ -10,12 +10,14 @@ typedef enum {
     RAFTER_DRAG_SELECT,
 } RafterDrag;
 
-/* zoom-in, zoom-out, fit, undo-zoom, redo-zoom, set-limits, select-in-view, and drag, whose state is "pan", "zoom" or "select". */
+/* zoom-in, zoom-out, fit, undo-zoom, redo-zoom, set-limits, select-in-view, and drag, whose state is "pan", "zoom" or
+ * "select". */
 void rafter_chart_actions_add(RafterChartView *view);
 
 RafterDrag rafter_chart_actions_get_drag(RafterChartView *view);
 
-/* A factor above 1 zooms in, about a point of the widget. With `goes_on`, it is undone together with the last change. */
+/* A factor above 1 zooms in, about a point of the widget. With `goes_on`, it is undone together with the last change.
+ */
 void rafter_chart_actions_zoom(RafterChartView *view, double factor, RafterPoint about, gboolean goes_on);
 
 /* Moves the picture by this many pixels. */

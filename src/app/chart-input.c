@@ -123,7 +123,8 @@ static gboolean is_selected(const Input *input, const RafterVerdict *row)
 
 static void toggle_row(Input *input, const RafterVerdict *row)
 {
-    g_autoptr(GPtrArray) rows = g_ptr_array_copy((GPtrArray *)rafter_view_state_get_selection(state_of(input)), NULL, NULL);
+    g_autoptr(GPtrArray) rows =
+        g_ptr_array_copy((GPtrArray *)rafter_view_state_get_selection(state_of(input)), NULL, NULL);
     if (!g_ptr_array_remove(rows, (gpointer)row))
         g_ptr_array_insert(rows, 0, (gpointer)row);
     rafter_view_state_select_many(state_of(input), rows);
@@ -137,7 +138,8 @@ static void on_click(GtkGesture *gesture, int presses, double x, double y, Input
         return;
 
     /* The first click has selected the dot, and may have moved the view or the labels from under the second. */
-    if (presses == 2 && (rafter_view_state_get_selected(state_of(input)) || rafter_view_state_get_spread(state_of(input))))
+    if (presses == 2 &&
+        (rafter_view_state_get_selected(state_of(input)) || rafter_view_state_get_spread(state_of(input))))
         gtk_widget_activate_action(GTK_WIDGET(input->view), "view.spread", NULL);
     else if (!(modifiers & (GDK_CONTROL_MASK | GDK_SHIFT_MASK)))
         rafter_view_state_select(state_of(input), row);

@@ -87,8 +87,8 @@ void rafter_chart_keys_attach(RafterChartView *view)
         RafterPoint direction;
         gboolean pans;
     } moves[] = {
-        {"Left|KP_Left", {-1, 0}},     {"Right|KP_Right", {1, 0}},    {"Up|KP_Up", {0, -1}},
-        {"Down|KP_Down", {0, 1}},      {"Home|KP_Home", {0, 0}},      {"<Shift>Left", {-1, 0}, TRUE},
+        {"Left|KP_Left", {-1, 0}},      {"Right|KP_Right", {1, 0}},   {"Up|KP_Up", {0, -1}},
+        {"Down|KP_Down", {0, 1}},       {"Home|KP_Home", {0, 0}},     {"<Shift>Left", {-1, 0}, TRUE},
         {"<Shift>Right", {1, 0}, TRUE}, {"<Shift>Up", {0, -1}, TRUE}, {"<Shift>Down", {0, 1}, TRUE},
     };
     GtkShortcutController *controller = GTK_SHORTCUT_CONTROLLER(gtk_shortcut_controller_new());

@@ -266,8 +266,8 @@ static GdkTexture *draw_picture(RafterChartView *self, int width, int height, in
     cairo_surface_flush(surface);
 
     gsize stride = cairo_image_surface_get_stride(surface);
-    g_autoptr(GBytes) pixels = g_bytes_new_with_free_func(cairo_image_surface_get_data(surface), stride * height * scale,
-                                                          (GDestroyNotify)cairo_surface_destroy, surface);
+    g_autoptr(GBytes) pixels = g_bytes_new_with_free_func(
+        cairo_image_surface_get_data(surface), stride * height * scale, (GDestroyNotify)cairo_surface_destroy, surface);
     return gdk_memory_texture_new(width * scale, height * scale, GDK_MEMORY_DEFAULT, pixels, stride);
 }
 
@@ -276,9 +276,11 @@ static void snapshot_band(RafterChartView *self, GtkSnapshot *snapshot)
     RafterColour accent = rafter_chart_get_frame(self->chart)->theme->accent;
     GdkRGBA edge = {accent.red, accent.green, accent.blue, 1}, fill = {accent.red, accent.green, accent.blue, 0.15F};
     const RafterRect *band = &self->band;
-    GskRoundedRect outline = {GRAPHENE_RECT_INIT(band->left, band->top, band->right - band->left, band->bottom - band->top)};
+    GskRoundedRect outline = {
+        GRAPHENE_RECT_INIT(band->left, band->top, band->right - band->left, band->bottom - band->top)};
     gtk_snapshot_append_color(snapshot, &fill, &outline.bounds);
-    gtk_snapshot_append_border(snapshot, &outline, (const float[]){1, 1, 1, 1}, (const GdkRGBA[]){edge, edge, edge, edge});
+    gtk_snapshot_append_border(snapshot, &outline, (const float[]){1, 1, 1, 1},
+                               (const GdkRGBA[]){edge, edge, edge, edge});
 }
 
 static void rafter_chart_view_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)

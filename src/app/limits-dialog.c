@@ -7,7 +7,13 @@
 
 #define GIGA_DECADES 9
 
-enum { X_LOW, X_HIGH, Y_LOW, Y_HIGH, N_LIMITS };
+enum {
+    X_LOW,
+    X_HIGH,
+    Y_LOW,
+    Y_HIGH,
+    N_LIMITS
+};
 
 struct _RafterLimitsDialog {
     AdwWindow parent_instance;

@@ -22,8 +22,9 @@ const char *rafter_recipe_get_text(const RafterRecipe *recipe, RafterRecipeText 
 
 void rafter_recipe_set_text(RafterRecipe *recipe, RafterRecipeText which, const char *text)
 {
-    g_autofree char *before = *text_of(recipe, which);
-    *text_of(recipe, which) = g_utf8_make_valid(text ? text : "", -1);
+    char *valid = g_utf8_make_valid(text ? text : "", -1);
+    g_free(*text_of(recipe, which));
+    *text_of(recipe, which) = valid;
 }
 
 RafterRecipe *rafter_recipe_new(void)

@@ -182,7 +182,8 @@ static gboolean has_label(Driver *driver, const char *text)
 
 static void on_clipboard_read(GObject *clipboard, GAsyncResult *result, gpointer text)
 {
-    *(char **)text = gdk_clipboard_read_text_finish(GDK_CLIPBOARD(clipboard), result, NULL);
+    g_autofree char *read = gdk_clipboard_read_text_finish(GDK_CLIPBOARD(clipboard), result, NULL);
+    g_string_assign(text, read);
 }
 
 static void test_pin_rename_copy(Driver *driver)
@@ -197,11 +198,11 @@ static void test_pin_rename_copy(Driver *driver)
 
     driver_xdotool("key ctrl+c");
     driver_wait_for(driver_find_label(driver->window, "Copied as text"));
-    g_autofree char *text = NULL;
-    gdk_clipboard_read_text_async(gtk_widget_get_clipboard(GTK_WIDGET(driver->window)), NULL, on_clipboard_read, &text);
-    driver_wait_for(text != NULL);
-    test_assert_contains(text, "triad (kernels.c:10)\n");
-    test_assert_contains(text, "6.00 s");
+    g_autoptr(GString) text = g_string_new(NULL);
+    gdk_clipboard_read_text_async(gtk_widget_get_clipboard(GTK_WIDGET(driver->window)), NULL, on_clipboard_read, text);
+    driver_wait_for(text->len > 0);
+    test_assert_contains(text->str, "triad (kernels.c:10)\n");
+    test_assert_contains(text->str, "6.00 s");
 
     driver_xdotool("key F2");
     driver_wait_for(driver_find_label(NULL, "An empty name"));
