@@ -42,8 +42,8 @@ static gboolean has_printed(Driver *driver, const char *text)
 
 static GtkWidget *await_dialog(Driver *driver)
 {
-    driver_wait_for(driver_find_label(NULL, "Timing runs"));
-    GtkWidget *dialog = GTK_WIDGET(gtk_widget_get_root(driver_find_label(NULL, "Timing runs")));
+    driver_wait_for(driver_find_label(NULL, "Run only once"));
+    GtkWidget *dialog = GTK_WIDGET(gtk_widget_get_root(driver_find_label(NULL, "Run only once")));
     driver_focus(driver, dialog);
     return dialog;
 }
@@ -69,7 +69,7 @@ static GtkWidget *fill_dialog(Driver *driver, const char *program, const char *a
 static void start(Driver *driver, GtkWidget *dialog)
 {
     driver_click(driver, driver_find_action(dialog, "record.start"));
-    driver_wait_for(!driver_find_label(NULL, "Timing runs"));
+    driver_wait_for(!driver_find_label(NULL, "Run only once"));
     driver_focus(driver, driver->window);
 }
 
@@ -144,7 +144,7 @@ static void test_checks(Driver *driver)
         gtk_editable_set_text(field(dialog, cases[i][0]), good);
     }
     driver_xdotool("key Escape");
-    driver_wait_for(!driver_find_label(NULL, "Timing runs"));
+    driver_wait_for(!driver_find_label(NULL, "Run only once"));
 }
 
 static void test_command_of_a_file_is_shown_first(Driver *driver)
