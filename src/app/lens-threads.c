@@ -26,7 +26,18 @@ G_DEFINE_FINAL_TYPE(RafterLensThreads, rafter_lens_threads, GTK_TYPE_BOX)
 /* What the file holds for a number of threads. */
 typedef struct {
     gboolean any, measured, spread;
+    gboolean complete; /* It has some roofs, and none has to be estimated. */
 } Evidence;
+
+static gboolean needs_estimates(const RafterMachine *machine, guint threads)
+{
+    g_autoptr(GPtrArray) roofs = rafter_machine_roofs_for_threads(machine, threads);
+    for (guint i = 0; i < roofs->len; i++) {
+        if (((const RafterRoof *)roofs->pdata[i])->value.origin == RAFTER_ORIGIN_ESTIMATED)
+            return TRUE;
+    }
+    return FALSE;
+}
 
 static Evidence find_evidence(const RafterMachine *machine, guint threads, gboolean packed)
 {
@@ -39,6 +50,7 @@ static Evidence find_evidence(const RafterMachine *machine, guint threads, gbool
         evidence.measured |= roof->value.origin != RAFTER_ORIGIN_ESTIMATED;
         evidence.spread |= roof->packages != 1;
     }
+    evidence.complete = evidence.measured && !needs_estimates(machine, threads);
     return evidence;
 }
 
@@ -69,8 +81,10 @@ static char *explain(const RafterMachine *machine, guint threads, gboolean one_s
     gboolean packed = one_socket && threads <= socket_threads;
     Evidence evidence = find_evidence(machine, threads, packed);
     g_autofree char *origin = !evidence.any       ? explain_estimate(machine, threads, packed)
-                              : evidence.measured ? g_strdup(_("The file has roofs for this number."))
-                                                  : g_strdup(_("The tool that wrote the file estimated these roofs."));
+                              : evidence.complete ? g_strdup(_("The file has roofs for this number."))
+                              : evidence.measured
+                                  ? g_strdup(_("The file has some roofs for this number; the rest are estimated."))
+                                  : g_strdup(_("The tool that wrote the file estimated these roofs."));
     g_autofree char *sockets = NULL;
     if (one_socket && !packed && socket_threads > 0)
         sockets = g_strdup_printf(_("Only %u threads fit on one socket, so these are spread."), socket_threads);
@@ -90,7 +104,7 @@ static guint find_automatic_threads(RafterViewState *state)
 static void show_label(RafterLensThreads *self, const RafterMachine *machine, guint threads, gboolean one_socket)
 {
     gboolean packed = one_socket && threads <= rafter_machine_socket_threads(machine);
-    g_autofree char *name = name_threads(threads, !find_evidence(machine, threads, packed).measured);
+    g_autofree char *name = name_threads(threads, !find_evidence(machine, threads, packed).complete);
     /* Translators: %s is a number of threads, as in "8 Threads". */
     g_autofree char *label = packed ? g_strdup_printf(_("%s, 1 Socket"), name) : g_strdup(name);
     gtk_label_set_text(self->label, label);
@@ -124,7 +138,7 @@ static void show_choice(RafterLensThreads *self)
 
 static GtkWidget *count_button_new(const RafterMachine *machine, guint threads)
 {
-    gboolean estimated = !find_evidence(machine, threads, FALSE).measured;
+    gboolean estimated = !find_evidence(machine, threads, FALSE).complete;
     g_autofree char *label = g_strdup_printf("%s%u", estimated ? "~" : "", threads);
     g_autofree char *name = name_threads(threads, estimated);
     GtkWidget *button = gtk_check_button_new_with_label(label);

@@ -153,6 +153,18 @@ static void test_threads(Driver *driver)
     close_menu(menu);
 }
 
+static void test_partly_estimated_threads(Driver *driver)
+{
+    RafterProfile *profile = profile_of_solver();
+    g_ptr_array_remove_index(profile->machine->roofs, profile->machine->roofs->len - 1);
+    driver_show(driver, profile);
+    rafter_view_state_select(driver->state, driver_row(driver, "parallel"));
+    GtkWidget *menu = open_menu(driver, "Threads That the Roofs");
+    g_assert_cmpstr(label_of(menu), ==, "~4 Threads");
+    g_assert_nonnull(driver_find_label(menu, "the rest are estimated"));
+    close_menu(menu);
+}
+
 static void test_follows_data_and_settings(Driver *driver)
 {
     driver_show(driver, profile_of_solver());
@@ -189,6 +201,7 @@ int main(int argc, char **argv)
     driver_add_test("/lens/rows-and-operations", test_rows_and_operations);
     driver_add_test("/lens/levels-and-guidance", test_levels_and_guidance);
     driver_add_test("/lens/threads", test_threads);
+    driver_add_test("/lens/partly-estimated-threads", test_partly_estimated_threads);
     driver_add_test("/lens/follows-data-and-settings", test_follows_data_and_settings);
     return g_test_run();
 }
