@@ -172,7 +172,7 @@ const RafterColumn rafter_columns[RAFTER_N_COLUMNS] = {
                               N_("Its speed-up since the newest of the versions that are compared"), 14,
                               .figure = speedup_of, .text = rafter_cell_change, .more = rafter_cell_full_change,
                               .style = style_of_change},
-    [RAFTER_COLUMN_SHARE] = {"share", N_("Share"), N_("Of the time of all rows"), 6, .figure = share_of,
+    [RAFTER_COLUMN_SHARE] = {"share", N_("Share"), N_("Of the time of all rows"), 7, .figure = share_of,
                              .format = rafter_text_percent},
     [RAFTER_COLUMN_TOTAL_TIME] = {"total-time", N_("Total Time"), N_("With inner loops and the functions it calls"), 7,
                                   .optional = TRUE, .figure = total_time_of, .format = format_seconds},

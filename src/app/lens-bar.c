@@ -21,7 +21,7 @@ struct _RafterLensBar {
     GtkWidget *precision_choices[RAFTER_N_PRECISIONS], *level_choices[RAFTER_N_ROW_LEVELS];
     RafterViewState *state;
     RafterChoices offered;
-    gboolean has_rows;
+    gboolean has_rows, has_kernels;
 };
 
 G_DEFINE_FINAL_TYPE(RafterLensBar, rafter_lens_bar, GTK_TYPE_BOX)
@@ -48,6 +48,8 @@ static void show_rows(RafterLensBar *self, const RafterLens *lens)
     gboolean totals = lens->totals && self->offered.totals;
     if (lens->grouping == RAFTER_BY_FUNCTION)
         gtk_label_set_text(self->rows_label, totals ? _("Function Totals") : _("Functions"));
+    else if (self->has_kernels && !totals)
+        gtk_label_set_text(self->rows_label, _("Kernels"));
     else
         gtk_label_set_text(self->rows_label, totals ? _("Loop Totals") : _("Loops"));
     gtk_widget_set_visible(self->rows_button, self->has_rows);
@@ -119,6 +121,7 @@ static void on_document_changed(RafterLensBar *self)
     const RafterProfile *profile = rafter_analysis_get_profile(rafter_view_state_get_analysis(self->state));
     self->offered = rafter_choices_of(profile);
     self->has_rows = profile->loops->len > 0;
+    self->has_kernels = rafter_profile_has_kernels(profile);
     on_settings_changed(self);
 }
 

@@ -250,10 +250,9 @@ static void on_answered(GtkWidget *window, gboolean saves, gpointer data)
 static void ask(RafterWindow *self, RafterStep *step)
 {
     const char *title = gtk_window_get_title(GTK_WINDOW(self));
-    g_autofree char *body =
-        self->place
-            ? g_strdup_printf(_("The changes to “%s” are lost unless you save them."), title)
-            : g_strdup_printf(_("This profile of “%s” is in no file yet, and is lost unless you save it."), title);
+    g_autofree char *body = self->place
+                                ? g_strdup_printf(_("The changes to “%s” are lost unless you save them."), title)
+                                : g_strdup_printf(_("The work on “%s” is lost unless you save it."), title);
     RafterQuestion question = {.heading = _("Save the Profile?"),
                                .body = body,
                                .accept = self->place ? _("_Save") : _("_Save…"),
