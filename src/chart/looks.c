@@ -198,7 +198,11 @@ static guint tint_of_vectorisation(const RafterLooks *looks, const RafterLoop *l
 {
     gboolean integer = looks->integer || loop->counts.flops.value == 0;
     guint tint = tint_of_widths(widths_of_mix(loop, integer));
-    return tint != RAFTER_TINT_UNKNOWN ? tint : tint_of_widths(widths_of_parts(loop, integer));
+    if (tint == RAFTER_TINT_UNKNOWN)
+        tint = tint_of_widths(widths_of_parts(loop, integer));
+    if (tint == RAFTER_TINT_UNKNOWN && loop->lanes > 0)
+        tint = loop->lanes > 1 ? TINT_VECTOR : TINT_SCALAR;
+    return tint;
 }
 
 static guint tint_of_module(const RafterLooks *looks, const char *module)

@@ -303,6 +303,7 @@ static const RafterMember loop_members[] = {
     {MEMBER(RafterLoop, entries, FIGURE)},
     {MEMBER(RafterLoop, iterations, FIGURE)},
     {MEMBER(RafterLoop, calls, FIGURE)},
+    {MEMBER(RafterLoop, lanes, UINT)},
     {MEMBER(RafterLoop, total, POINTER), .layout = &total_layout},
     {MEMBER(RafterLoop, rates, POINTER), .layout = &rates_layout},
     {MEMBER(RafterLoop, metrics, VALUES), .layout = &metric_layout},

@@ -74,6 +74,7 @@ typedef struct {
 
     /* Imported rows only. */
     RafterFigure calls;  /* A kernel's launches, or a region's calls. The counts are sums over them. */
+    guint lanes;         /* The vector length that the tool gives the loop: 1 is scalar, 0 unknown. */
     RafterCounts *total; /* With inner loops and callees; or NULL. */
     RafterRates *rates;  /* Or NULL. */
     GArray *metrics;     /* RafterMetric, or NULL. */

@@ -41,6 +41,8 @@ static void test_sample_2019(void)
     }
     g_assert_cmpuint(rows, ==, 531);
     g_assert_cmpuint(dots, ==, 37);
+    g_assert_cmpuint(test_row(profile, "f90:7505")->lanes, ==, 8);
+    g_assert_cmpuint(test_row(profile, "f90:5435")->lanes, ==, 1);
     test_assert_figure(test_row(profile, "f90:7505")->counts.flops, 477.986e9, EXACT);
     assert_dot(test_row(profile, "f90:7505"), 16.499, RAFTER_LEVEL_L1, 0.625);
     test_assert_figure(test_row(profile, "f90:5435")->counts.flops, 20.904e9, EXACT);

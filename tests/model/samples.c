@@ -195,6 +195,7 @@ static void add_random_details(GRand *random, RafterLoop *loop)
 
 static void add_random_imports(GRand *random, RafterLoop *loop)
 {
+    loop->lanes = below(random, 17);
     loop->calls = random_figure(random);
     if (g_rand_boolean(random))
         *rafter_loop_ensure_total(loop) = random_counts(random);

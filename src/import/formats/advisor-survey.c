@@ -50,6 +50,7 @@ typedef enum {
     THREADS,
     TYPES,
     LANES,
+    LOOP_TYPE,
     ENTRIES,
     ITERATIONS,
     TRIP_COUNT,
@@ -69,6 +70,7 @@ static const char *const headings[N_COLUMNS][2] = {
     [THREADS] = {"Thread Count"},
     [TYPES] = {"Data Types"},
     [LANES] = {"Vector Length"},
+    [LOOP_TYPE] = {"Type"},
     [ENTRIES] = {"Call Count"},
     [ITERATIONS] = {"Trip Count Total"},
     [TRIP_COUNT] = {"Average Trip Count"},
@@ -225,7 +227,7 @@ static void read_place(const Survey *survey, RafterLoop *loop, RafterSlice name)
 static void read_row(Survey *survey)
 {
     RafterSlice name = cell_of(survey, NAME);
-    double lanes = read_single(survey, LANES).value;
+    double lanes = rafter_slice_starts(cell_of(survey, LOOP_TYPE), "Scalar") ? 1 : read_single(survey, LANES).value;
     Row row = {
         .is_child = rafter_slice_take(&name, "[child]-"),
         .is_counted = cell_of(survey, FLOPS).length > 0,
@@ -410,6 +412,9 @@ static void finish_rows(Survey *survey)
         if (!row->is_counted && row->loop->parts != NULL)
             sum_parts(row->loop);
         rafter_advisor_set_flops(row->loop, row->loop->counts.flops, row->types);
+
+        /* Not in the mix, which sets a ceiling: a loop that Advisor calls scalar may hold vector instructions. */
+        row->loop->lanes = row->lanes;
     }
     for (RafterLevel level = RAFTER_LEVEL_L2; level <= RAFTER_LEVEL_DRAM; level++)
         forget_if_unsimulated(survey->reader->profile->loops, level);
