@@ -17,7 +17,8 @@ struct _RafterChartView {
     GtkWidget parent_instance;
     RafterViewState *state;
     RafterChart *chart;
-    GdkTexture *picture; /* NULL when the chart has changed since it was drawn. */
+    const RafterSettings *settings; /* Only to tell whether the chart has the state's already. */
+    GdkTexture *picture;            /* NULL when the chart has changed since it was drawn. */
     GtkWidget *menu;
 
     gboolean has_band;
@@ -92,9 +93,10 @@ static void on_view_changed(RafterChartView *self)
 
 static void on_settings_changed(RafterChartView *self)
 {
-    if (!self->chart)
+    if (!self->chart || self->settings == rafter_view_state_get_settings(self->state))
         return;
-    rafter_chart_set_settings(self->chart, rafter_view_state_get_settings(self->state));
+    self->settings = rafter_view_state_get_settings(self->state);
+    rafter_chart_set_settings(self->chart, self->settings);
     on_view_changed(self);
 }
 
@@ -104,9 +106,10 @@ static void on_analysis_changed(RafterChartView *self)
     RafterChartStyle style = current_style(self);
     self->flashed = NULL;
     g_clear_pointer(&self->chart, rafter_chart_free);
-    self->chart = rafter_chart_new(study->analysis, &style);
+    self->settings = rafter_view_state_get_settings(self->state);
+    self->chart = rafter_chart_new_with(study->analysis, self->settings, &style);
     rafter_chart_set_versions(self->chart, study->versions);
-    on_settings_changed(self);
+    on_view_changed(self);
 }
 
 static void append_lines(GString *text, const GPtrArray *lines)

@@ -50,8 +50,10 @@ static void add_roof_and_gain(RafterSheet *card, const RafterVerdict *row, const
 {
     if (rafter_figure_is_known(row->roof_fraction) && row->binding_roof) {
         g_autofree char *percent = rafter_text_percent(row->roof_fraction);
-        g_autofree char *text = g_strdup_printf(_("It reaches %s of its roof, “%s”."), percent,
-                                                rafter_settings_roof_name(settings, row->binding_roof));
+        g_autofree char *text =
+            g_strdup_printf(row->binding_roof->set_by_user ? _("It reaches %s of “%s”, a roof whose value you set.")
+                                                           : _("It reaches %s of its roof, “%s”."),
+                            percent, rafter_settings_roof_name(settings, row->binding_roof));
         GtkWidget *bar = g_object_new(GTK_TYPE_PROGRESS_BAR, "fraction", CLAMP(row->roof_fraction.value, 0, 1), NULL);
         gtk_accessible_update_property(GTK_ACCESSIBLE(bar), GTK_ACCESSIBLE_PROPERTY_LABEL, _("Share of Its Roof"), -1);
         rafter_sheet_add_widget(card, bar);

@@ -25,8 +25,14 @@ struct RafterChart {
 
 RafterChart *rafter_chart_new(const RafterAnalysis *analysis, const RafterChartStyle *style)
 {
+    return rafter_chart_new_with(analysis, NULL, style);
+}
+
+RafterChart *rafter_chart_new_with(const RafterAnalysis *analysis, const RafterSettings *settings,
+                                   const RafterChartStyle *style)
+{
     RafterChart *chart = g_new0(RafterChart, 1);
-    chart->scene = rafter_scene_new(analysis, NULL);
+    chart->scene = rafter_scene_new(analysis, settings);
     rafter_frame_init(&chart->frame);
     chart->frame.scene = chart->scene;
     chart->frame.view = rafter_fit_scene(chart->scene);

@@ -63,7 +63,7 @@ static char *missing_dots(const RafterScene *scene)
     }
     if (census->n_plottable == 0)
         /* Translators: %s is a reason, such as "Its operations were not counted." */
-        return g_strdup_printf(_("The program has no dots. %s"),
+        return g_strdup_printf(rows > 1 ? _("No row has a dot. Of the largest: %s") : _("The program has no dots. %s"),
                                census->main_reason ? _(census->main_reason) : _("It has no bytes at this level."));
 
     guint others = rows - census->n_plottable;

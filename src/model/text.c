@@ -111,8 +111,21 @@ static gboolean is_printable(gunichar character)
     return !g_unichar_iscntrl(character) && !separates_lines && !sets_direction;
 }
 
+/* The printable ASCII at the start, which is all of most names. */
+static gsize count_plain(const char *text)
+{
+    gsize length = 0;
+
+    while (text[length] >= ' ' && text[length] <= '~')
+        length++;
+    return length;
+}
+
 char *rafter_text_printable(const char *text)
 {
+    if (text[count_plain(text)] == '\0')
+        return g_strdup(text);
+
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     GString *printable = g_string_sized_new(strlen(valid));
 
@@ -135,9 +148,9 @@ static guint character_width(const char *at)
 
 guint rafter_text_width(const char *text)
 {
-    guint width = 0;
+    guint width = count_plain(text);
 
-    for (const char *at = text; *at != '\0'; at = g_utf8_next_char(at))
+    for (const char *at = text + width; *at != '\0'; at = g_utf8_next_char(at))
         width += character_width(at);
     return width;
 }

@@ -79,9 +79,13 @@ void driver_point(Driver *driver, gpointer widget, RafterPoint point)
     gtk_native_get_surface_transform(native, &left, &top);
     g_assert_true(
         gtk_widget_compute_point(widget, GTK_WIDGET(native), &(graphene_point_t){point.x, point.y}, &in_surface));
-    driver_xdotool("mousemove --window %lu %ld %ld", gdk_x11_surface_get_xid(gtk_native_get_surface(native)),
-                   lround(left + in_surface.x), lround(top + in_surface.y));
-    driver_settle(driver);
+
+    /* No hand jumps, and after a single motion GTK may not yet know what the pointer is over. */
+    for (int away = 1; away >= 0; away--) {
+        driver_xdotool("mousemove --window %lu %ld %ld", gdk_x11_surface_get_xid(gtk_native_get_surface(native)),
+                       lround(left + in_surface.x) + away, lround(top + in_surface.y));
+        driver_settle(driver);
+    }
 }
 
 void driver_click(Driver *driver, gpointer widget)
