@@ -131,9 +131,10 @@ static GtkWidget *take_devices(GString *reason)
 static void add_options(GStrvBuilder *options, const Field *field, GtkWidget *input)
 {
     const char *text = "";
-    g_autofree char *number = NULL;
-    if (field->example && GTK_IS_DROP_DOWN(input))
-        text = number = g_strdup_printf("%u", gtk_drop_down_get_selected(GTK_DROP_DOWN(input)) + 1);
+    g_autofree char *number =
+        GTK_IS_DROP_DOWN(input) ? g_strdup_printf("%u", gtk_drop_down_get_selected(GTK_DROP_DOWN(input)) + 1) : NULL;
+    if (field->example && number)
+        text = number;
     else if (field->example)
         text = gtk_editable_get_text(GTK_EDITABLE(input));
     else if (gtk_drop_down_get_selected(GTK_DROP_DOWN(input)) > 0)

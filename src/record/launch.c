@@ -47,8 +47,8 @@ G_NORETURN static void be_child(int socket, char *const *command, int input_fd, 
 
     if (input_fd >= 0)
         dup2(input_fd, STDIN_FILENO);
-    if (silent) {
-        const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    const int nowhere = silent ? open("/dev/null", O_WRONLY | O_CLOEXEC) : -1;
+    if (nowhere >= 0) {
         dup2(nowhere, STDOUT_FILENO);
         dup2(nowhere, STDERR_FILENO);
     }

@@ -38,6 +38,7 @@ static char *capture_steps(int reader, int writer)
 {
     int saved = dup(STDERR_FILENO);
 
+    g_assert(saved >= 0 && writer >= 0);
     dup2(writer, STDERR_FILENO);
     close(writer);
     show_steps(-1);

@@ -28,6 +28,7 @@ static char *guarded;
 
 static void *map(size_t size, int protection)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-security.MmapWriteExec): code that changes itself is what is tested. */
     return mmap(NULL, size, protection, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
 }
 
